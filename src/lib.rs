@@ -1,1 +1,13 @@
-//! Internal to `hookpost`.
+//! The inside of the `hookpost` command, shared with its tests and benchmarks. No stable interface.
+#![doc(hidden)]
+
+pub mod cli;
+pub mod crypto;
+pub mod database;
+pub mod local_postgres;
+mod migrate;
+mod pem;
+mod process;
+pub mod receiver;
+pub mod schema;
+pub mod watchdog;

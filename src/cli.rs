@@ -1,0 +1,54 @@
+//! The command line.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{crypto, migrate, process};
+
+/// Webhook delivery that lives in your application's PostgreSQL.
+#[derive(Parser)]
+#[command(name = "hookpost", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Install or upgrade the schema, or print it for another migration tool
+    Migrate(migrate::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            process::report(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    crypto::provider();
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(async {
+        match command {
+            Command::Migrate(args) => migrate::run(args).await,
+            Command::Completions { shell } => print_completions(shell),
+        }
+    });
+    // A name lookup cannot be cancelled, and must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "hookpost", &mut script);
+    process::print(&script)
+}

@@ -1,0 +1,149 @@
+//! A database to connect to, on one host or several.
+
+use std::error::Error as _;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+use std::{env, fmt, io};
+
+use anyhow::{Context, Result};
+use tokio::time::timeout;
+use tokio_postgres::error::SqlState;
+use tokio_postgres::tls::MakeTlsConnect;
+use tokio_postgres::{Client, Error, Socket};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use super::settings::{Host, Settings};
+use super::{parameters, tls};
+
+type Connection =
+    tokio_postgres::Connection<Socket, <MakeRustlsConnect as MakeTlsConnect<Socket>>::Stream>;
+
+/// Displays as its hosts, which are no secret.
+#[derive(Clone)]
+pub struct Target {
+    settings: Arc<Settings>,
+    tls: MakeRustlsConnect,
+    /// The host to try first: the last that worked, so that a dead one is not waited for each time.
+    first: Arc<AtomicUsize>,
+}
+
+impl Target {
+    /// Reads a connection string, filling its gaps from the `PG*` variables.
+    pub fn parse(url: &str) -> Result<Self> {
+        Self::parse_with(url, |name| env::var(name).ok())
+    }
+
+    /// Reads a connection string that is complete, ignoring the environment.
+    pub fn exactly(url: &str) -> Result<Self> {
+        Self::parse_with(url, |_| None)
+    }
+
+    fn parse_with(url: &str, env: impl Fn(&str) -> Option<String>) -> Result<Self> {
+        let settings = Settings::new(parameters::parse(url)?, env)?;
+        Ok(Self {
+            tls: tls::connector(&settings.tls)?,
+            settings: Arc::new(settings),
+            first: Arc::default(),
+        })
+    }
+
+    /// Whether the URL says that it leads to PgBouncer.
+    pub fn is_pooled(&self) -> bool {
+        self.settings.is_pooled
+    }
+
+    /// How long [`Self::connect`] can take.
+    pub(super) fn patience(&self) -> Duration {
+        self.settings.connect_timeout * self.settings.hosts.len() as u32
+    }
+
+    /// One connection, driven by a task of its own.
+    pub async fn client(&self) -> Result<Client> {
+        let (client, connection) = self
+            .connect()
+            .await
+            .with_context(|| format!("cannot connect to the database at {self}"))?;
+        tokio::spawn(connection);
+        Ok(client)
+    }
+
+    /// Connects to the first host that accepts writes.
+    pub async fn connect(&self) -> Result<(Client, Connection), Error> {
+        let hosts = &self.settings.hosts;
+        let first = self.first.load(Ordering::Relaxed);
+        let mut failure: Option<Error> = None;
+        for index in (first..first + hosts.len()).map(|index| index % hosts.len()) {
+            // Set beforehand, so that a caller who gives up on this host starts with the next.
+            self.first.store(index + 1, Ordering::Relaxed);
+            // tokio-postgres' own timeout ends with the TCP handshake.
+            match timeout(
+                self.settings.connect_timeout,
+                self.connect_to(&hosts[index]),
+            )
+            .await
+            {
+                Ok(Ok(connected)) => {
+                    self.first.store(index, Ordering::Relaxed);
+                    return Ok(connected);
+                }
+                // A wrong password on one host says more than another host that is down.
+                Ok(Err(error)) if failure.as_ref().is_none_or(may_pass) => failure = Some(error),
+                Ok(Err(_)) | Err(_) => {}
+            }
+        }
+        // deadpool demands this error type, which has no other constructor.
+        Err(failure.unwrap_or_else(Error::__private_api_timeout))
+    }
+
+    async fn connect_to(&self, host: &Host) -> Result<(Client, Connection), Error> {
+        let first = match host.configs[0].connect(self.tls.clone()).await {
+            Err(error) if is_tls_failure(&error) || is_barred(&error) => error,
+            result => return result,
+        };
+        // `allow` and `prefer` try the other way if the server objects to the first.
+        match host.configs.get(1) {
+            Some(config) => match config.connect(self.tls.clone()).await {
+                Err(second) if is_barred(&first) && second.code().is_some() => Err(second),
+                result => result.map_err(|_| first),
+            },
+            None => Err(first),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self
+            .settings
+            .hosts
+            .iter()
+            .map(|h| h.name.as_str())
+            .collect();
+        f.write_str(&names.join(", "))
+    }
+}
+
+/// Whether waiting can cure a failure to connect. It cannot cure a wrong password or certificate.
+pub(super) fn may_pass(error: &Error) -> bool {
+    match (error.code(), error.source()) {
+        (Some(code), _) => !code.code().starts_with("28"),
+        (None, Some(cause)) => cause.is::<io::Error>() && !is_tls_failure(error),
+        // Closed, or timed out.
+        (None, None) => true,
+    }
+}
+
+fn is_tls_failure(error: &Error) -> bool {
+    let cause = error
+        .source()
+        .and_then(|cause| cause.downcast_ref::<io::Error>());
+    cause
+        .and_then(io::Error::get_ref)
+        .is_some_and(|cause| cause.is::<rustls::Error>())
+}
+
+/// No line of `pg_hba.conf` allows this kind of connection.
+fn is_barred(error: &Error) -> bool {
+    error.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION)
+}

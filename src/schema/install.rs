@@ -1,0 +1,156 @@
+//! Installs or upgrades a schema in one transaction.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use refinery::{AsyncMigrate, Migration, Runner};
+use refinery_core::traits::r#async::{AsyncQuery, AsyncTransaction};
+use tokio::time::{Instant, sleep};
+use tokio_postgres::error::{DbError, ErrorPosition, SqlState};
+use tokio_postgres::{Client, Error, IsolationLevel, Transaction};
+
+use super::{Installed, Schema, Standing, script};
+
+const HISTORY_TABLE: &str = "hookpost_private.schema_history";
+
+impl Schema {
+    /// Brings the database up to this schema, and returns how it stood before. A newer schema is
+    /// left alone. For as long as `patience`, it tries again while tables are in use.
+    pub async fn install(&self, client: &mut Client, patience: Duration) -> Result<Standing> {
+        let deadline = Instant::now() + patience;
+        let mut has_waited = false;
+        loop {
+            let error = match self.try_install(client).await {
+                Ok(standing) => return Ok(standing),
+                Err(error) => error,
+            };
+            let Some(refusal) = error
+                .chain()
+                .find_map(|cause| cause.downcast_ref::<DbError>())
+            else {
+                return Err(error);
+            };
+            if ![
+                SqlState::LOCK_NOT_AVAILABLE,
+                SqlState::T_R_DEADLOCK_DETECTED,
+            ]
+            .contains(refusal.code())
+            {
+                return Err(explain(refusal));
+            }
+            if Instant::now() >= deadline {
+                bail!(
+                    "other transactions kept Hookpost's tables in use, and nothing was changed. \
+                     Look for a long one in pg_stat_activity, and run this again"
+                );
+            }
+            if !std::mem::replace(&mut has_waited, true) {
+                tracing::warn!("waiting for other transactions that use Hookpost's tables");
+            }
+            sleep(Duration::from_millis(800)).await;
+        }
+    }
+
+    async fn try_install(&self, client: &mut Client) -> Result<Standing> {
+        // Having waited for another upgrade, it must see what that one did.
+        let transaction = client
+            .build_transaction()
+            .isolation_level(IsolationLevel::ReadCommitted)
+            .start()
+            .await?;
+        transaction
+            .batch_execute("set local statement_timeout = 0; set local lock_timeout = 0")
+            .await?;
+        run(&transaction, &script::admit()).await?;
+        let standing = self.standing(Installed::read(&transaction).await?.as_ref());
+        match standing {
+            Standing::Current | Standing::Newer { .. } => return Ok(standing),
+            Standing::TooNew { .. } => bail!("{standing}"),
+            Standing::Missing | Standing::Older { .. } | Standing::Altered => {}
+        }
+
+        run(&transaction, &script::prepare()).await?;
+        transaction
+            .batch_execute("create schema if not exists hookpost_private")
+            .await?;
+        let mut migrations = Vec::new();
+        for file in &self.migrations {
+            run(
+                &transaction,
+                &format!("begin\n{}end;", script::unchanged(file)),
+            )
+            .await?;
+            let guarded = script::statement(&format!("begin\n{}end;", script::migration(file)));
+            migrations.push(Migration::unapplied(&file.name, &guarded)?);
+        }
+        // The record has the hashes of the files themselves. refinery's cover the guard too,
+        // whose text may change between releases.
+        Runner::new(&migrations)
+            .set_abort_divergent(false)
+            .set_migration_table_name(HISTORY_TABLE)
+            .run_async(&mut Within(&transaction))
+            .await?;
+        run(&transaction, &self.reload()).await?;
+        transaction.commit().await?;
+        Ok(standing)
+    }
+}
+
+async fn run(transaction: &Transaction<'_>, block: &str) -> Result<(), Error> {
+    transaction.batch_execute(&script::statement(block)).await
+}
+
+/// The server's message, with the file and line where it points into one.
+fn explain(refusal: &DbError) -> anyhow::Error {
+    let error = anyhow!("{refusal}");
+    // Every file is sent with its name as a comment on a first line of its own.
+    match (refusal.position(), refusal.where_()) {
+        (Some(ErrorPosition::Internal { position, query }), _) if query.starts_with("-- ") => {
+            let before = query.chars().take(*position as usize);
+            let line = before.filter(|&character| character == '\n').count();
+            let name = query[3..].lines().next().unwrap_or_default();
+            error.context(format!("{name}, line {line}"))
+        }
+        (_, Some(context)) => match context.split_once("SQL statement \"-- ") {
+            Some((_, file)) => error.context(file.lines().next().unwrap_or_default().to_owned()),
+            None => error,
+        },
+        _ => error,
+    }
+}
+
+/// Lets refinery work inside the upgrade's transaction. Its own driver commits each migration,
+/// which would show new tables to the old functions, and would need a session lock, which
+/// PgBouncer cannot hold.
+struct Within<'a>(&'a Transaction<'a>);
+
+impl AsyncTransaction for Within<'_> {
+    type Error = Error;
+
+    async fn execute<'a, T: Iterator<Item = &'a str> + Send + 'a>(
+        &'a mut self,
+        queries: T,
+    ) -> Result<usize, Error> {
+        let mut count = 0;
+        for query in queries {
+            self.0.batch_execute(query).await?;
+            count += 1;
+        }
+        Ok(count)
+    }
+}
+
+impl AsyncQuery<Vec<Migration>> for Within<'_> {
+    async fn query<'a>(&'a mut self, query: &'a str) -> Result<Vec<Migration>, Error> {
+        let rows = self.0.query_typed(query, &[]).await?;
+        // Only the version decides what runs, so the time is not parsed.
+        let applied = rows.iter().map(|row| {
+            let checksum = row.get::<_, &str>("checksum").parse().unwrap_or_default();
+            let time = std::time::UNIX_EPOCH.into();
+            Migration::applied(row.get("version"), row.get("name"), time, checksum)
+        });
+        Ok(applied.collect())
+    }
+}
+
+impl AsyncMigrate for Within<'_> {}

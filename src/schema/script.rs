@@ -1,0 +1,177 @@
+//! The PL/pgSQL that installs a schema. `migrate` runs these blocks, and `--print` prints them.
+
+use super::{OLDEST_POSTGRES, READ_RECORD, Schema, SqlFile};
+
+/// While an upgrade waits for a lock, everyone else waits behind it. Far below the default
+/// `deadlock_timeout`, so that the upgrade gives way before an application's transaction does.
+const LOCK_TIMEOUT: &str = "200ms";
+
+/// "hookpost" in ASCII.
+const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"hookpost");
+
+impl Schema {
+    /// One statement, so that it is atomic whether or not its runner opens a transaction.
+    pub fn script(&self) -> String {
+        let Self { release, .. } = self;
+        let [major, minor, patch] = release.0;
+        let count = self.migrations.len();
+        let migrations: String = self.migrations.iter().map(migration).collect();
+        let (admit, prepare, reload) = (admit(), prepare(), self.reload());
+        let body = format!(
+            "declare
+  old_role text := current_setting('role');
+  old_lock_timeout text := current_setting('lock_timeout');
+  found_record jsonb;
+begin
+{admit}
+found_record := ({READ_RECORD});
+if (found_record->'release', (select count(*) from jsonb_object_keys(found_record->'migrations')))
+   > ('[{major}, {minor}, {patch}]'::jsonb, {count}) then
+  raise notice 'A later Hookpost than {release} is installed; nothing was changed.';
+  return;
+end if;
+
+for try in 1..60 loop
+begin
+{prepare}
+{migrations}
+{reload}
+exit;
+exception when lock_not_available or deadlock_detected then
+  -- The rollback lets those who queued behind this upgrade go on.
+  if try = 60 then raise; end if;
+  perform pg_sleep(0.8);
+end;
+end loop;
+
+perform set_config('role', old_role, true), set_config('lock_timeout', old_lock_timeout, true);
+end;
+"
+        );
+        format!(
+            "-- Installs Hookpost {release}, or upgrades any earlier release. Safe to run again.\n\
+             -- Made by `hookpost migrate --print`.\n{}",
+            statement(&body)
+        )
+    }
+
+    /// Loads the files that have changed, and writes the record.
+    pub(super) fn reload(&self) -> String {
+        let files: String = self
+            .files
+            .iter()
+            .map(|file| {
+                let SqlFile { name, hash, .. } = file;
+                format!(
+                    "if installed->'files'->>'{name}' is distinct from '{hash}' then\n{}end if;\n",
+                    execute(file)
+                )
+            })
+            .collect();
+        let record = serde_json::to_string(&self.record()).expect("the keys are strings");
+        format!(
+            "declare
+  installed jsonb := ({READ_RECORD});
+  wanted jsonb := '{record}';
+begin
+{files}
+if installed is distinct from wanted then
+  {}
+  perform hookpost_private.refresh_access();
+end if;
+end;
+",
+            write_record("wanted")
+        )
+    }
+}
+
+pub(super) fn statement(block: &str) -> String {
+    format!("do $hookpost_install$\n{block}$hookpost_install$;\n")
+}
+
+/// Refuses a database that cannot hold Hookpost, and waits for any other upgrade to finish.
+pub(super) fn admit() -> String {
+    format!(
+        "begin
+if current_setting('server_version_num')::integer < {OLDEST_POSTGRES}0000 then
+  raise exception 'Hookpost needs PostgreSQL {OLDEST_POSTGRES} or later, and this is %',
+    current_setting('server_version');
+end if;
+if current_setting('server_encoding') <> 'UTF8' then
+  raise exception 'Hookpost needs a UTF8 database, and % is %',
+    current_database(), current_setting('server_encoding')
+    using hint = 'Create the database with ENCODING ''UTF8'' TEMPLATE template0.';
+end if;
+perform pg_advisory_xact_lock({ADVISORY_LOCK});
+end;
+"
+    )
+}
+
+/// Takes on the role that owns the installation: its functions run with that role's rights, and
+/// could not use a table that another role had made.
+pub(super) fn prepare() -> String {
+    format!(
+        "declare
+  installer name := (
+    select pg_get_userbyid(p.proowner)
+    from pg_catalog.pg_proc p join pg_catalog.pg_namespace n on n.oid = p.pronamespace
+    where n.nspname = 'hookpost_private' and p.proname = 'installed');
+begin
+if not pg_has_role(installer, 'member') then
+  raise exception 'Hookpost belongs to the role %, and % is not a member of it', installer, current_user
+    using errcode = 'insufficient_privilege', hint = format('Connect as %I.', installer);
+elsif installer <> current_user then
+  perform set_config('role', installer, true);
+end if;
+perform set_config('lock_timeout', '{LOCK_TIMEOUT}', true);
+end;
+"
+    )
+}
+
+/// Runs a migration unless the record has it. Forgetting the files' hashes has them all reloaded.
+pub(super) fn migration(file: &SqlFile) -> String {
+    let SqlFile { name, hash, .. } = file;
+    format!(
+        "declare
+  applied jsonb := coalesce(({READ_RECORD})->'migrations', '{{}}');
+begin
+if applied->>'{name}' is null then
+{}  {}
+end if;
+end;
+{}",
+        execute(file),
+        write_record(&format!(
+            "jsonb_build_object('migrations', applied || jsonb_build_object('{name}', '{hash}'))"
+        )),
+        unchanged(file),
+    )
+}
+
+/// Refuses a database on which another text ran under this migration's name.
+pub(super) fn unchanged(file: &SqlFile) -> String {
+    let SqlFile { name, hash, .. } = file;
+    format!(
+        "if ({READ_RECORD})->'migrations'->>'{name}' <> '{hash}' then
+  raise exception 'This database had another {name} than this build of Hookpost has'
+    using hint = 'It was installed by an unreleased or modified build. Use that build, or uninstall.';
+end if;
+"
+    )
+}
+
+fn execute(file: &SqlFile) -> String {
+    let SqlFile { name, text, .. } = file;
+    format!("  execute $hookpost_file$-- {name}\n{text}$hookpost_file$;\n")
+}
+
+fn write_record(expression: &str) -> String {
+    format!(
+        "execute format('create or replace function hookpost_private.installed() returns jsonb \
+         language sql set search_path = pg_catalog, pg_temp as %L', \
+         format('select %L::jsonb', {expression}));"
+    )
+}

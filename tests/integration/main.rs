@@ -1,0 +1,5 @@
+//! Hookpost against real parts: PostgreSQL, the `hookpost` binary, TLS and SMTP.
+//! One module for each behaviour.
+
+// Public, so that a helper needs no caller in every build that shares the harness.
+pub mod support;

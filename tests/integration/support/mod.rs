@@ -1,0 +1,21 @@
+//! The harness. Most tests need only [`App`], or [`Database`] where no request is sent.
+
+mod app;
+mod cluster;
+mod database;
+mod http;
+mod mailpit;
+mod process;
+mod receiver;
+mod sql;
+mod wait;
+
+pub use self::app::{ACCOUNT, App, Delivery, Webhook};
+pub use self::cluster::{Cluster, Scratch};
+pub use self::database::{Database, Role};
+pub use self::http::http_client;
+pub use self::mailpit::{Mail, Mailpit};
+pub use self::process::{Finished, Process, finish, free_port, hookpost, tool};
+pub use self::receiver::{Answer, Endpoint, Gate, Receiver, Request, test_ca};
+pub use self::sql::{Params, Sql};
+pub use self::wait::{PATIENCE, eventually, until};

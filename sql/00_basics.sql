@@ -1,0 +1,83 @@
+-- Small tools that every topic uses.
+
+-- Raises the error for a bad value: the argument, the cause and, if there is one, the way out.
+create or replace function hookpost_private.refuse(argument text, cause text, hint text default null)
+returns boolean
+language plpgsql
+as $$
+begin
+  if hint is null then
+    raise invalid_parameter_value using message = argument || ': ' || cause, column = argument;
+  end if;
+  raise invalid_parameter_value using message = argument || ': ' || cause, column = argument, hint = hint;
+end
+$$;
+
+-- A value as an error message shows it: quoted, on one line and short.
+create or replace function hookpost_private.shown(value text)
+returns text
+language sql
+stable
+return coalesce(to_json(left(value, 80) || case when length(value) > 80 then '...' else '' end)::text, 'null');
+
+-- Without the white space that pasting and files add, no-break spaces and a byte order mark included.
+create or replace function hookpost_private.trimmed(value text)
+returns text
+language sql
+immutable
+return btrim(value, E' \t\r\n\u00A0\u200B\uFEFF');
+
+-- Refuses an id of the application's that is missing, blank or too long. Ids are never altered.
+create or replace function hookpost_private.checked_id(argument text, value text)
+returns text
+language plpgsql
+as $$
+begin
+  if octet_length(value) > 255 then
+    perform hookpost_private.refuse(argument, format('is %s bytes long; the limit is 255', octet_length(value)));
+  elsif value is null or hookpost_private.trimmed(value) = '' then
+    perform hookpost_private.refuse(argument, 'must not be null or empty');
+  end if;
+  return value;
+end
+$$;
+
+-- One line of text for people to read, or null if it is blank.
+create or replace function hookpost_private.checked_line(argument text, value text, max_length integer)
+returns text
+language plpgsql
+as $$
+begin
+  value := nullif(hookpost_private.trimmed(value), '');
+  if length(value) > max_length then
+    perform hookpost_private.refuse(argument, format('is %s characters long; the limit is %s', length(value), max_length));
+  elsif value ~ '[\x01-\x1f\x7f]' then
+    perform hookpost_private.refuse(argument, 'must not contain line breaks or other control characters');
+  end if;
+  return value;
+end
+$$;
+
+create or replace function hookpost_private.microseconds(moment timestamptz)
+returns bigint
+language sql
+stable
+return (date_part('epoch', moment) * 1000000)::bigint;
+
+-- pgcrypto is used wherever it was installed. These bodies are bound to it when they are made.
+do $$
+declare
+  pgcrypto regnamespace := (select extnamespace from pg_catalog.pg_extension where extname = 'pgcrypto');
+begin
+  execute format(
+    $f$
+      create or replace function hookpost_private.sha1(data bytea) returns bytea
+      language sql immutable parallel safe return %1$s.digest(data, 'sha1');
+
+      create or replace function hookpost_private.random_key() returns bytea
+      language sql return %1$s.gen_random_bytes(32);
+    $f$,
+    pgcrypto
+  );
+end
+$$;

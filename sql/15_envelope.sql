@@ -1,0 +1,65 @@
+-- The body of a request. Every attempt sends the same bytes, so what these return must never change.
+
+-- The version 5 UUID of the event's id in the webhook's namespace. The masks set version and variant.
+create or replace function hookpost_private.delivery_id(webhook uuid, event_id text)
+returns uuid
+language sql
+stable
+parallel safe
+return encode(substr(varbit_send(
+  ('x' || encode(hookpost_private.sha1(uuid_send(webhook) || convert_to(event_id, 'UTF8')), 'hex'))::bit(128)
+    & x'ffffffffffff0fff3fffffffffffffff' | x'00000000000050008000000000000000'
+), 5), 'hex')::uuid;
+
+create or replace function hookpost_private.envelope(
+  delivery uuid, type text, version text, occurred_at timestamptz, account text, resource_url text, data text
+)
+returns text
+language sql
+stable
+parallel safe
+return concat(
+  '{"id":"', delivery, '","event":"', type, '","version":', to_json(version),
+  ',"occurredAt":"', to_char(occurred_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US'),
+  'Z","accountId":', to_json(account), ',"resourceUrl":' || to_json(resource_url)::text, ',"data":', data, '}'
+);
+
+-- `data` without spaces outside strings, or null if that is over 1 MiB.
+create or replace function hookpost_private.compact_json(data jsonb)
+returns text
+language plpgsql
+as $$
+declare
+  max_bytes constant integer := 1048576;
+  digits bigint := 0;
+  number jsonb;
+  printed text;
+  stand_in text := '-0e0';
+begin
+  -- 1e100000 is stored in a few bytes and printed in 100,001, so count before printing much.
+  -- The empty path unpacks a value that was compressed in a table.
+  if pg_column_size(data #> '{}') > 4096 then
+    for number in select jsonb_path_query(data, 'strict $.** ? (@.type() == "number")') loop
+      digits := digits + octet_length(number::text);
+      if digits > max_bytes then
+        return null;
+      end if;
+    end loop;
+  end if;
+
+  printed := data::text;
+  if octet_length(printed) > 2 * max_bytes then
+    return null;
+  elsif strpos(printed, ': null') = 0 then
+    printed := json_strip_nulls(printed::json);
+  else
+    -- json_strip_nulls is the one fast way to drop the spaces. Nulls pass it disguised as a
+    -- number that occurs nowhere in the text.
+    while strpos(printed, stand_in) > 0 loop
+      stand_in := '-0e' || (random() * 1e9)::integer;
+    end loop;
+    printed := replace(json_strip_nulls(replace(printed, ': null', ': ' || stand_in)::json)::text, stand_in, 'null');
+  end if;
+  return case when octet_length(printed) <= max_bytes then printed end;
+end
+$$;

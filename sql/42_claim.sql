@@ -1,0 +1,153 @@
+-- Claiming: which due deliveries a worker sends next.
+--
+-- A request's level is the number of requests that its webhook then has open, plus one if the
+-- webhook is slow. Lower levels go first, and higher ones must leave more of the worker's room
+-- free, up to a quarter. So the last slots and bytes always go to idle, quick webhooks.
+
+create or replace function hookpost_private.reserved(capacity bigint, level bigint)
+returns bigint
+language sql
+immutable
+return case when capacity > 1 then ((capacity + 3) / 4 * (level - 1) + level - 1) / level else 0 end;
+
+-- Leases deliveries within the worker's free room. `backlog` says whether due ones are left.
+create or replace function hookpost_private.claim(
+  inout state hookpost_private.dispatch_states,
+  request_timeout interval,
+  slots integer,
+  free_slots integer,
+  bytes bigint,
+  free_bytes bigint,
+  out lease bigint,
+  out backlog boolean,
+  out moved boolean
+)
+language plpgsql
+as $$
+declare
+  moment timestamptz := clock_timestamp();
+  -- A map, since a join could become a nested loop over both sides.
+  open_by_webhook jsonb;
+  visited integer;
+begin
+  backlog := exists (select from hookpost_private.lanes l where l.turn >= state.lane_floor);
+  moved := false;
+  if not backlog or free_slots <= 0 then
+    return;
+  end if;
+
+  select coalesce(jsonb_object_agg(o.webhook, o.open), '{}') into open_by_webhook
+  from (
+    select r.webhook, count(*) as open
+    from (select unnest(l.webhooks) as webhook from hookpost_private.leases l where l.id >= state.lease_floor) r
+    group by r.webhook
+  ) o;
+
+  -- Read lazily: with enough idle lanes at the front, the rest are never looked at.
+  with ready as materialized (
+    select l.*, w.is_open, a.tokens, o.open + coalesce(h.slow, false)::integer as handicap,
+      case when w.is_open then least(w.max_in_flight - o.open, floor(a.tokens)::integer) else 0 end as room
+    from (select l.ctid as place, l.* from hookpost_private.lanes l where l.turn >= state.lane_floor order by l.turn) l
+    cross join lateral (select coalesce((open_by_webhook -> l.webhook::text)::integer, 0) offset 0) o (open)
+    left join lateral (
+      select w.max_in_flight, w.rate_limit, true as is_open
+      from hookpost_private.webhooks w
+      where w.key = l.webhook and w.open_generation = l.generation
+      offset 0
+    ) w on true
+    left join lateral (
+      select h.slow, h.pause_due from hookpost_private.health h where h.webhook = l.webhook and h.generation = l.generation offset 0
+    ) h on true
+    left join lateral (
+      select least(w.rate_limit, (
+        select a.tokens + w.rate_limit * greatest(date_part('epoch', moment - a.counted_at), 0)
+        from hookpost_private.allowances a
+        where a.webhook = l.webhook
+        order by a.counted_at desc
+        limit 1
+      ))
+      where w.rate_limit is not null
+      offset 0
+    ) a (tokens) on true
+    where w.is_open is null or h.pause_due is null
+  ),
+  chosen as materialized (
+    (select * from ready r where r.is_open is null or (r.handicap = 0 and r.room > 0))
+    union all
+    (
+      select * from ready r
+      where r.handicap > 0 and r.room > 0 and free_slots > hookpost_private.reserved(slots, r.handicap + 1)
+      order by r.handicap, r.turn
+    )
+    limit free_slots
+  ),
+  -- One more than its share is read of each lane, to learn whether any are left.
+  heads as materialized (
+    select c.place, c.turn, c.webhook, c.generation, c.tokens, c.handicap + d.nth as level, d.nth <= c.share as is_offered,
+      d.event, d.position, d.size
+    from (select c.*, least(c.room, (free_slots - 1) / count(*) over () + 1) as share from chosen c) c
+    left join lateral (
+      select d.*, row_number() over () as nth
+      from (
+        select d.event, d.position, d.size
+        from hookpost_private.deliveries d
+        where d.webhook = c.webhook and d.position > c.after and c.is_open
+        order by d.position
+        limit c.share + 1
+      ) d
+    ) d on true
+  ),
+  -- Both sums only grow along this order, so what is taken of a lane is its front.
+  picked as materialized (
+    select h.*, coalesce(
+      h.is_offered
+        and count(*) filter (where h.is_offered) over so_far <= free_slots - hookpost_private.reserved(slots, h.level)
+        and sum(h.size) filter (where h.is_offered) over so_far <= free_bytes - hookpost_private.reserved(bytes, h.level),
+      false
+    ) as is_taken
+    from heads h
+    window so_far as (order by h.level, h.turn rows unbounded preceding)
+  ),
+  served as materialized (
+    select p.place, min(p.turn) as turn, min(p.webhook) as webhook, min(p.generation) as generation, min(p.tokens) as tokens,
+      count(*) filter (where p.is_taken) as taken, max(p.position) filter (where p.is_taken) as after,
+      bool_or(p.event is not null and not p.is_taken) as has_more
+    from picked p
+    group by p.place
+    having bool_or(p.is_taken or p.event is null)
+  ),
+  left_lanes as (
+    delete from hookpost_private.lanes l where l.ctid = any (array(select s.place from served s))
+  ),
+  requeued as (
+    insert into hookpost_private.lanes (turn, after, webhook, generation)
+    select state.tick + row_number() over (order by s.turn), s.after, s.webhook, s.generation
+    from served s
+    where s.has_more
+  ),
+  outdated_allowances as (
+    delete from hookpost_private.allowances a
+    where a.ctid = any (array(
+      select (select a.ctid from hookpost_private.allowances a where a.webhook = s.webhook order by a.counted_at desc limit 1)
+      from served s
+      where s.tokens is not null
+    ))
+  ),
+  spent as (
+    insert into hookpost_private.allowances (webhook, counted_at, tokens)
+    select s.webhook, moment, s.tokens - s.taken from served s where s.tokens is not null
+  ),
+  leased as (
+    insert into hookpost_private.leases (id, claimed_at, expires_at, webhooks, events)
+    select state.tick, moment, moment + request_timeout + interval '20 seconds', array_agg(p.webhook), array_agg(p.event)
+    from (select p.webhook, p.event from picked p where p.is_taken order by p.webhook, p.position) p
+    having count(*) > 0
+    returning id
+  )
+  select (select leased.id from leased), (select count(*) from served) into lease, visited;
+
+  moved := visited > 0;
+  state.tick := state.tick + visited;
+  backlog := exists (select from hookpost_private.lanes l where l.turn >= state.lane_floor);
+end
+$$;

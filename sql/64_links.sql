@@ -1,0 +1,78 @@
+-- Links that sign their holder in to the portal.
+
+-- Stores a new token's hash and returns the token, which is safe in a URL.
+create or replace function hookpost_private.new_token(
+  kind text, account_key integer, webhook integer, rights text, valid_for interval, name text default null
+)
+returns text
+language plpgsql
+as $$
+declare
+  token text := case kind when 'api_key' then 'hpk_' else '' end || translate(encode(hookpost_private.random_key(), 'base64'), '+/=', '-_');
+begin
+  if valid_for <= '0' or valid_for > '10 years' then
+    perform hookpost_private.refuse('valid_for', 'must be more than zero and at most 10 years');
+  end if;
+  insert into hookpost_private.tokens (hash, kind, account_key, webhook, rights, name, expires_at)
+  values (sha256(convert_to(token, 'UTF8')), kind, account_key, webhook, rights, name, clock_timestamp() + valid_for);
+  return token;
+end
+$$;
+
+-- The key of the account's webhook, or null for no webhook.
+create or replace function hookpost_private.own_webhook(account_key integer, webhook uuid)
+returns integer
+language plpgsql
+as $$
+declare
+  w hookpost_private.webhooks;
+begin
+  if webhook is not null then
+    w := hookpost_private.find_webhook(webhook);
+    if w.account_key <> account_key then
+      raise no_data_found using message = format('webhook: the account has none with the id %s', webhook);
+    end if;
+  end if;
+  return w.key;
+end
+$$;
+
+create or replace function hookpost_private.new_link(account_key integer, webhook integer, rights text, valid_for interval)
+returns text
+language sql
+return (select s.portal_url from hookpost.settings s) || '/p/' || hookpost_private.new_token('link', account_key, webhook, rights, valid_for);
+
+-- It makes the account if need be, since a customer's first webhook is created in the portal.
+create or replace function hookpost.portal_link(
+  account text, valid_for interval default '1 hour', webhook uuid default null, read_only boolean default false
+)
+returns text
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  account_key integer := hookpost_private.ensure_account(account);
+begin
+  return hookpost_private.new_link(
+    account_key, hookpost_private.own_webhook(account_key, webhook),
+    case when read_only then 'read' else 'manage' end, coalesce(valid_for, '1 hour')
+  );
+end
+$$;
+
+-- The application's own page for a webhook, or null if the setting is empty.
+create or replace function hookpost_private.webhook_page(account text, webhook uuid)
+returns text
+language sql
+stable
+return (
+  select replace(replace(s.webhook_page_url, '{webhook}', coalesce(webhook::text, '')), '{account}', (
+    select string_agg(
+      case when c ~ '[A-Za-z0-9._~-]' then c else upper(regexp_replace(encode(convert_to(c, 'UTF8'), 'hex'), '..', '%\&', 'g')) end,
+      '' order by n
+    )
+    from string_to_table(account, null) with ordinality chars (c, n)
+  ))
+  from hookpost.settings s
+);

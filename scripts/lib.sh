@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Shared by ./run, ./test and scripts/*, which source it from the repository's root.
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+is_root() { [[ $(id -u) == 0 ]]; }
+
+tools=$PWD/.tools
+export PATH=$tools/bin:$PATH:$HOME/.cargo/bin:/usr/sbin
+
+# Where a server's programs go. Under root they run as nobody, who may be barred from this checkout.
+server_tools=$tools
+if is_root && have setpriv && ! setpriv --reuid=nobody test -x "$PWD" 2>/dev/null; then
+  server_tools=/var/cache/hookpost
+fi
+
+# apt_install PACKAGE...: fails where there is no apt, or no right to use it without a password.
+apt_install() {
+  have apt-get || return 1
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  if ! is_root; then
+    sudo -n true 2>/dev/null || return 1
+    apt=(sudo "${apt[@]}")
+  fi
+  say "Installing $* with apt"
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "$@" >&2
+}
+
+# conda_install DIRECTORY SPEC...: installs from conda-forge, which needs no root.
+conda_install() {
+  local directory=$1 conda
+  shift
+  [[ -e $directory/.installed ]] && return
+  for conda in micromamba mamba conda; do
+    have "$conda" || continue
+    say "Installing $* from conda-forge into $directory"
+    rm -rf "$directory"
+    "$conda" create -q -y -p "$directory" --override-channels -c conda-forge "$@" >&2 || return 1
+    touch "$directory/.installed"
+    return
+  done
+  return 1
+}
+
+# need PROGRAM DEBIAN_PACKAGE [CONDA_SPEC]: puts PROGRAM on the PATH. Either source may be "".
+need() {
+  local program=$1 debian=$2 conda=${3:-}
+  have "$program" && return
+  [[ -n $debian ]] && apt_install "$debian" && return
+  if [[ -n $conda ]] && conda_install "$tools/$program" "$conda"; then
+    mkdir -p "$tools/bin"
+    ln -sf "../$program/bin/$program" "$tools/bin/$program"
+    return
+  fi
+  die "$program is missing. Install it${debian:+ (apt install $debian)}${conda:+, or install micromamba and run this again}."
+}
+
+need_rust() {
+  have cargo || die "Rust is missing. Install it from https://rustup.rs, and run this again."
+  need cc build-essential
+}
+
+# postgres_bin [MAJOR]: prints the directory of an installed server's programs.
+postgres_bin() {
+  local major=${1:-} directory version
+  for directory in "$(dirname "$(command -v initdb || echo /)")" /usr/lib/postgresql/*/bin \
+    /usr/pgsql-*/bin {/opt/homebrew,/usr/local}/opt/postgresql*/bin \
+    /Applications/Postgres.app/Contents/Versions/*/bin "$server_tools"/postgresql-*/bin; do
+    [[ -x $directory/initdb && $("$directory/postgres" --version 2>/dev/null) =~ [0-9]+ ]] || continue
+    version=${BASH_REMATCH[0]}
+    if ((version >= 15 && version == ${major:-version})); then
+      echo "$directory"
+      return
+    fi
+  done
+  return 1
+}
+
+# need_postgres [MAJOR]: the same, installing the server if it is missing.
+need_postgres() {
+  local major=${1:-}
+  postgres_bin "$major" && return
+  # conda-forge first: Debian's package also creates and starts a server for the whole machine.
+  conda_install "$server_tools/postgresql-${major:-18}" "postgresql=${major:-18}" ||
+    apt_install "postgresql${major:+-$major}" || true
+  postgres_bin "$major" ||
+    die "PostgreSQL ${major:-15 or later} is missing. Install it (apt install postgresql${major:+-$major}," \
+      "brew install postgresql@${major:-18}), or install micromamba and run this again."
+}

@@ -71,7 +71,7 @@ need_rust() {
 # postgres_bin [MAJOR]: prints the directory of an installed server's programs.
 postgres_bin() {
   local major=${1:-} directory version
-  for directory in "$(dirname "$(command -v initdb || echo /)")" /usr/lib/postgresql/*/bin \
+  for directory in "$(dirname "$(readlink -f "$(command -v initdb || echo /)")")" /usr/lib/postgresql/*/bin \
     /usr/pgsql-*/bin {/opt/homebrew,/usr/local}/opt/postgresql*/bin \
     /Applications/Postgres.app/Contents/Versions/*/bin "$server_tools"/postgresql-*/bin; do
     [[ -x $directory/initdb && $("$directory/postgres" --version 2>/dev/null) =~ [0-9]+ ]] || continue

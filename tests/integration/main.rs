@@ -3,3 +3,5 @@
 
 // Public, so that a helper needs no caller in every build that shares the harness.
 pub mod support;
+
+mod plpgsql_check;

@@ -1,6 +1,7 @@
 -- What a worker calls to send. Intake, results and claims run under one lock, so caps hold across
 -- workers and nothing among them can deadlock. Each call is one statement with a small answer: a
--- worker that freezes cannot keep the lock.
+-- worker that freezes cannot keep the lock. A call gives up waiting before its worker does, so that
+-- nothing is leased to a worker that no longer listens.
 --
 -- Their plans are cached, perhaps while the tables are empty. So the entry points rule out scans,
 -- and the queries reach rows by ctid or through lateral subqueries fenced with `offset 0`.
@@ -96,6 +97,7 @@ set enable_seqscan = off
 set enable_bitmapscan = off
 set jit = off
 set plan_cache_mode = force_generic_plan
+set lock_timeout = '5s'
 set work_mem = '32MB'
 as $$
 declare

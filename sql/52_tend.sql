@@ -104,6 +104,7 @@ set enable_seqscan = off
 set enable_bitmapscan = off
 set jit = off
 set plan_cache_mode = force_generic_plan
+set lock_timeout = '5s'
 as $$
 declare
   batch_size constant integer := 2000;

@@ -1,0 +1,120 @@
+//! Calling the database so that none of its faults stops the worker.
+
+use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use deadpool_postgres::{Object, Pool, PoolError};
+use futures_util::TryStreamExt;
+use tokio::time::{sleep, timeout};
+use tokio_postgres::Row;
+use tokio_postgres::types::{ToSql, Type};
+
+/// A connection can go silent without closing. This leaves time to report on a new one before
+/// the lease runs out.
+const CALL_TIMEOUT: Duration = Duration::from_secs(10);
+const PAUSE_AFTER_FAULT: Duration = Duration::from_millis(250);
+const WRONG_ENVIRONMENT: &str = "HP001";
+
+pub type Parameters<'a> = [(&'a (dyn ToSql + Sync), Type)];
+
+pub struct Database {
+    pool: Pool,
+    is_failing: AtomicBool,
+}
+
+impl Database {
+    pub fn new(pool: Pool) -> Self {
+        Self {
+            pool,
+            is_failing: AtomicBool::new(false),
+        }
+    }
+
+    /// Runs one unnamed statement, which passes PgBouncer, and reads each row as it comes. After a
+    /// fault it logs, pauses and gives `None`; the statement may have taken effect all the same.
+    pub async fn rows<T>(
+        &self,
+        sql: &str,
+        parameters: &Parameters<'_>,
+        read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Option<Vec<T>>> {
+        let error = match self.query(sql, parameters, read).await {
+            Ok(rows) => {
+                if self.is_failing.swap(false, Ordering::Relaxed) {
+                    tracing::info!("the database answers again");
+                }
+                return Ok(Some(rows));
+            }
+            Err(error) => error,
+        };
+        let from_server = error
+            .downcast_ref::<tokio_postgres::Error>()
+            .and_then(tokio_postgres::Error::as_db_error);
+        // Never the error's detail: it can quote a row, and so a secret.
+        let cause = match from_server {
+            Some(error) => match error.hint() {
+                Some(hint) => format!("{}. {hint}", error.message()),
+                None => error.message().to_owned(),
+            },
+            None => format!("{error:#}"),
+        };
+        if from_server.is_some_and(|error| error.code().code() == WRONG_ENVIRONMENT) {
+            return Err(anyhow!(cause));
+        }
+        if !self.is_failing.swap(true, Ordering::Relaxed) {
+            tracing::warn!("a database call failed, and will be made again: {cause}");
+        }
+        sleep(PAUSE_AFTER_FAULT).await;
+        Ok(None)
+    }
+
+    /// As [`Self::rows`], for a statement that gives one row.
+    pub async fn row<T>(
+        &self,
+        sql: &str,
+        parameters: &Parameters<'_>,
+        read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let rows = self.rows(sql, parameters, read).await?;
+        Ok(rows.and_then(|mut rows| rows.pop()))
+    }
+
+    /// Records an outcome that is lost unless it is recorded, and so tries for a while.
+    pub async fn record(&self, sql: &str, parameters: &Parameters<'_>) -> Result<()> {
+        let tries = async {
+            while self.rows(sql, parameters, |_| Ok(())).await?.is_none() {}
+            Ok(())
+        };
+        timeout(2 * CALL_TIMEOUT, tries).await.unwrap_or(Ok(()))
+    }
+
+    async fn query<T>(
+        &self,
+        sql: &str,
+        parameters: &Parameters<'_>,
+        mut read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let client = self.pool.get().await.map_err(|error| match error {
+            PoolError::Backend(error) => anyhow::Error::new(error),
+            other => anyhow!("{other}"),
+        })?;
+        let query = async {
+            let mut rows = pin!(client.query_typed_raw(sql, parameters.to_vec()).await?);
+            let mut values = Vec::new();
+            while let Some(row) = rows.try_next().await? {
+                values.push(read(&row)?);
+            }
+            Ok(values)
+        };
+        let answer = timeout(CALL_TIMEOUT, query).await;
+        let values = answer.context("the database does not answer").flatten();
+        if values.is_err() {
+            // The server may be gone or demoted, and the idle connections lead to the same one.
+            drop(Object::take(client));
+            self.pool.retain(|_, _| false);
+        }
+        values
+    }
+}

@@ -1,0 +1,61 @@
+//! Test events. They have slots of their own, so a backlog never delays one.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio_postgres::types::Type;
+
+use crate::Worker;
+use crate::request::{Request, RequestReader};
+use crate::send::{Excerpt, Sender};
+
+const SLOTS: usize = 64;
+
+/// `waiting` changes to the sender to use whenever the database has tests.
+pub async fn run(
+    worker: &Arc<Worker>,
+    mut waiting: watch::Receiver<Option<Arc<Sender>>>,
+) -> Result<()> {
+    let mut open = JoinSet::new();
+    loop {
+        tokio::select! {
+            Some(ended) = open.join_next() => ended??,
+            Ok(()) = waiting.changed(), if open.len() < SLOTS => {
+                let Some(sender) = waiting.borrow_and_update().clone() else { continue };
+                for request in claim(worker, SLOTS - open.len()).await? {
+                    open.spawn(send(worker.clone(), sender.clone(), request));
+                }
+            }
+            () = worker.shutdown.cancelled() => return open.join_all().await.into_iter().collect(),
+        }
+    }
+}
+
+async fn claim(worker: &Worker, most: usize) -> Result<Vec<Request>> {
+    let sql = "select * from hookpost_private.claim_tests($1, $2)";
+    let most = i32::try_from(most)?;
+    let parameters = [
+        (&worker.environment as _, Type::TEXT),
+        (&most as _, Type::INT4),
+    ];
+    let mut reader = RequestReader::default();
+    let claimed = worker
+        .database
+        .rows(sql, &parameters, |row| reader.read(row));
+    Ok(claimed.await?.unwrap_or_default())
+}
+
+async fn send(worker: Arc<Worker>, sender: Arc<Sender>, request: Request) -> Result<()> {
+    let outcome = sender.send(&request, Excerpt::Always).await;
+    let sql = "select from hookpost_private.finish_test($1, $2, $3, $4, $5)";
+    let parameters = [
+        (&request.delivery as _, Type::UUID),
+        (&outcome.duration_ms() as _, Type::INT4),
+        (&outcome.status_code() as _, Type::INT2),
+        (&outcome.error() as _, Type::TEXT),
+        (&outcome.excerpt() as _, Type::TEXT),
+    ];
+    worker.database.record(sql, &parameters).await
+}

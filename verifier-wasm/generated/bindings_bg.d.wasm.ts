@@ -1,0 +1,1 @@
+declare const bytes: Uint8Array; export default bytes;

@@ -1,0 +1,4 @@
+// Lets the type checker follow the examples' `import … from "hookpost"` before anything is built.
+declare module "hookpost" {
+  export * from "#verifier-source";
+}

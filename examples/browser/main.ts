@@ -1,0 +1,47 @@
+// A page that says whether a pasted request verifies and, if not, why. From the repository's root:
+//
+//   npm run example:browser
+
+import { VerificationError, verify } from "hookpost";
+
+import { parseRequest } from "./request.ts";
+
+interface Verdict {
+  tone: "" | "good" | "stale" | "bad";
+  headline: string;
+  detail: string;
+}
+
+function judge(pasted: string, key: string): Verdict {
+  if (!pasted.trim() || !key.trim()) return { tone: "", headline: "", detail: "" };
+  const request = parseRequest(pasted);
+  if (!request) {
+    const detail = "Paste the JSON body too, on a new line after the headers.";
+    return { tone: "bad", headline: "No body found", detail };
+  }
+  try {
+    const { id, event } = verify(request.body, request.headers, key, { brand: request.brand });
+    return { tone: "good", headline: "Verified", detail: `Delivery ${id} of ${event}.` };
+  } catch (error) {
+    if (!(error instanceof VerificationError)) throw error;
+    // A pasted request is often old, and this code is given only when the signature is right.
+    return error.code === "timestamp_out_of_range"
+      ? { tone: "stale", headline: `Genuine, but not fresh: ${error.code}`, detail: error.message }
+      : { tone: "bad", headline: `Not verified: ${error.code}`, detail: error.message };
+  }
+}
+
+const element = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
+
+function show(): void {
+  const { tone, headline, detail } = judge(
+    element<HTMLTextAreaElement>("request").value,
+    element<HTMLInputElement>("key").value,
+  );
+  element("verdict").className = tone;
+  element("headline").textContent = headline;
+  element("detail").textContent = detail;
+}
+
+document.addEventListener("input", show);
+show();

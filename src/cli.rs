@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{crypto, migrate, process};
+use crate::{crypto, dev, migrate, process, worker};
 
 /// Webhook delivery that lives in your application's PostgreSQL.
 #[derive(Parser)]
@@ -17,8 +17,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Try Hookpost: a database, a worker, a receiver and sample events, all at once
+    Dev(dev::Args),
     /// Install or upgrade the schema, or print it for another migration tool
     Migrate(migrate::Args),
+    /// Send webhooks. Any number of workers can share a database
+    Worker(worker::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -38,7 +42,9 @@ fn run(command: Command) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
     let result = runtime.block_on(async {
         match command {
+            Command::Dev(args) => dev::run(args).await,
             Command::Migrate(args) => migrate::run(args).await,
+            Command::Worker(args) => worker::run(args).await,
             Command::Completions { shell } => print_completions(shell),
         }
     });

@@ -4,6 +4,7 @@
 pub mod cli;
 pub mod crypto;
 pub mod database;
+mod dev;
 pub mod local_postgres;
 mod migrate;
 mod pem;
@@ -11,3 +12,4 @@ mod process;
 pub mod receiver;
 pub mod schema;
 pub mod watchdog;
+mod worker;

@@ -1,6 +1,7 @@
 //! What every command sets up for its process: logs, signals and limits.
 
 use std::io::{self, IsTerminal, Write};
+use std::net::SocketAddr;
 use std::sync::OnceLock;
 
 use anyhow::Result;
@@ -112,4 +113,18 @@ pub fn raise_open_file_limit() -> Result<u64> {
         .into_iter()
         .find(|&wanted| wanted > soft && setrlimit(Resource::RLIMIT_NOFILE, wanted, hard).is_ok());
     Ok(raised.unwrap_or(soft))
+}
+
+/// Reads an address to listen on: `host:port`, `:port` for every interface, or a bare port for
+/// this machine alone.
+pub fn listen_address(text: &str) -> Result<SocketAddr, String> {
+    let text = text.trim();
+    let full = match text.rsplit_once(':') {
+        None => format!("127.0.0.1:{text}"),
+        Some(("", port)) => format!("0.0.0.0:{port}"),
+        Some(("localhost", port)) => format!("127.0.0.1:{port}"),
+        Some(_) => text.to_owned(),
+    };
+    full.parse()
+        .map_err(|_| "expected an IP address and a port, as in 127.0.0.1:8080".to_owned())
 }

@@ -5,3 +5,4 @@
 pub mod support;
 
 mod plpgsql_check;
+mod worker_command;

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Cluster, Sql, hookpost};
+use super::{Cluster, Sql, finish, hookpost};
 
 /// Who connects. Only `Superuser` is one; the last three have their `grant_access` rights alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +115,33 @@ impl Database {
         let mut command = hookpost(arguments);
         command.env("DATABASE_URL", self.url(role));
         command
+    }
+
+    /// `psql` as the owner, stopping at the first error, with these arguments.
+    pub fn psql(&self, arguments: &[&str]) -> Command {
+        let mut command = Cluster::shared().client_program("psql");
+        command
+            .args([
+                "-XqAt",
+                "-v",
+                "ON_ERROR_STOP=1",
+                "-d",
+                &self.url(Role::Owner),
+            ])
+            .args(arguments);
+        command
+    }
+
+    /// What `pg_dump` prints for the owner, without its random `\restrict` key.
+    pub async fn dump(&self, flags: &[&str]) -> String {
+        let mut command = Cluster::shared().client_program("pg_dump");
+        command.args(flags).arg(self.url(Role::Owner));
+        let dump = finish(command).await.success();
+        let is_key =
+            |line: &&str| line.starts_with("\\restrict") || line.starts_with("\\unrestrict");
+        dump.split_inclusive('\n')
+            .filter(|line| !is_key(line))
+            .collect()
     }
 
     /// Gives the `App`, `Worker` and `Portal` roles their rights.

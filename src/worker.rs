@@ -1,0 +1,146 @@
+//! `hookpost worker`.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use hookpost_worker::{Mailer, Options};
+use tokio::net::TcpListener;
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::database::{self, DatabaseArgs, Target};
+use crate::pem;
+use crate::process::{self, LogArgs};
+
+const POOL_SIZE: usize = 4;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    database: DatabaseArgs,
+
+    /// The same database without PgBouncer in between, to listen for new events
+    #[arg(
+        long,
+        env = "HOOKPOST_DIRECT_URL",
+        hide_env_values = true,
+        value_name = "URL"
+    )]
+    direct_url: Option<String>,
+
+    /// The most requests to have open at once
+    #[arg(
+        long,
+        env = "HOOKPOST_CONCURRENCY",
+        default_value_t = 1024,
+        value_name = "N"
+    )]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    concurrency: u16,
+
+    /// Certificate authorities to trust besides the system's, for receivers and the mail server
+    #[arg(long, env = "HOOKPOST_CA_FILE", value_name = "PEM")]
+    ca_file: Option<PathBuf>,
+
+    /// The mail server for notices of a pause, as in smtps://user:password@mail.example.com
+    #[arg(
+        long,
+        env = "HOOKPOST_SMTP_URL",
+        hide_env_values = true,
+        value_name = "URL"
+    )]
+    #[arg(requires = "mail_from")]
+    smtp_url: Option<String>,
+
+    /// The sender of those notices
+    #[arg(long, env = "HOOKPOST_MAIL_FROM", value_name = "ADDRESS")]
+    mail_from: Option<String>,
+
+    /// Where to serve metrics and health, as in 127.0.0.1:9464
+    #[arg(long, env = "HOOKPOST_METRICS_LISTEN", value_name = "ADDR")]
+    #[arg(value_parser = process::listen_address)]
+    metrics_listen: Option<SocketAddr>,
+
+    /// Must equal the database's setting `environment`, once that is set
+    #[arg(long, env = "HOOKPOST_ENVIRONMENT", value_name = "NAME")]
+    environment: Option<String>,
+
+    #[command(flatten)]
+    log: LogArgs,
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    args.log.start();
+    let shutdown = process::shutdown_token()?;
+    let target = args.database.target()?;
+    let direct = match &args.direct_url {
+        Some(url) => Some(Target::parse(url).context("--direct-url")?),
+        // PgBouncer accepts a LISTEN, and then hands the connection to someone else.
+        None if target.is_pooled() => None,
+        None => Some(target.clone()),
+    };
+    let extra_roots = match &args.ca_file {
+        Some(path) => pem::certificates(path).context("--ca-file")?,
+        None => Vec::new(),
+    };
+    let mail = args
+        .smtp_url
+        .zip(args.mail_from)
+        .map(|(url, from)| Mailer::new(&url, &from, &extra_roots))
+        .transpose()?;
+    let metrics_listener = match args.metrics_listen {
+        Some(address) => {
+            let listener = TcpListener::bind(address)
+                .await
+                .with_context(|| format!("--metrics-listen: cannot listen on {address}"))?;
+            tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
+            Some(listener)
+        }
+        None => None,
+    };
+    let options = Options {
+        concurrency: args.concurrency,
+        extra_roots,
+        mail,
+        metrics_listener,
+        environment: args.environment,
+        ..Options::default()
+    };
+    work(&target, direct, options, shutdown).await
+}
+
+/// Sends until `shutdown`. It listens for new events at `direct`, and otherwise only polls.
+pub async fn work(
+    target: &Target,
+    direct: Option<Target>,
+    options: Options,
+    shutdown: CancellationToken,
+) -> Result<()> {
+    let open_files = process::raise_open_file_limit()?;
+    // Idle connections to receivers take sockets too.
+    if open_files < 2 * u64::from(options.concurrency) {
+        tracing::warn!(
+            "this process may open only {open_files} files, too few for --concurrency {}. \
+             Raise the limit (ulimit -n, LimitNOFILE)",
+            options.concurrency
+        );
+    }
+    let pool = database::pool(target, POOL_SIZE)?;
+    match shutdown
+        .run_until_cancelled(database::wait_until_ready(target, &pool))
+        .await
+    {
+        Some(ready) => ready?,
+        None => return Ok(()),
+    }
+    let wake = Arc::new(Notify::new());
+    let _listener = direct
+        .map(|direct| AbortOnDropHandle::new(tokio::spawn(database::listen(direct, wake.clone()))));
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), database = %target, "worker started");
+    hookpost_worker::run(pool, wake, options, shutdown).await?;
+    tracing::info!("worker stopped");
+    Ok(())
+}

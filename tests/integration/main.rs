@@ -4,5 +4,8 @@
 // Public, so that a helper needs no caller in every build that shares the harness.
 pub mod support;
 
+mod connecting;
+mod migrating;
+mod pgbouncer;
 mod plpgsql_check;
 mod worker_command;

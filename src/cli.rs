@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{crypto, dev, migrate, process, worker};
+use crate::{crypto, dev, listen, migrate, process, worker};
 
 /// Webhook delivery that lives in your application's PostgreSQL.
 #[derive(Parser)]
@@ -23,6 +23,8 @@ enum Command {
     Migrate(migrate::Args),
     /// Send webhooks. Any number of workers can share a database
     Worker(worker::Args),
+    /// Receive webhooks on this machine: verify, print and forward them
+    Listen(listen::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -45,6 +47,7 @@ fn run(command: Command) -> Result<()> {
             Command::Dev(args) => dev::run(args).await,
             Command::Migrate(args) => migrate::run(args).await,
             Command::Worker(args) => worker::run(args).await,
+            Command::Listen(args) => listen::run(args).await,
             Command::Completions { shell } => print_completions(shell),
         }
     });

@@ -5,7 +5,9 @@
 pub mod support;
 
 mod connecting;
+mod listen;
 mod migrating;
 mod pgbouncer;
 mod plpgsql_check;
+mod receiving;
 mod worker_command;

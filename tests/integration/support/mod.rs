@@ -1,6 +1,8 @@
 //! The harness. Most tests need only [`App`], or [`Database`] where no request is sent.
 
 mod app;
+mod attempts;
+mod backstage;
 mod cluster;
 mod database;
 mod http;
@@ -8,10 +10,14 @@ mod mailpit;
 mod pgbouncer;
 mod process;
 mod receiver;
+mod seeded;
 mod sql;
 mod wait;
+mod wire;
 
 pub use self::app::{ACCOUNT, App, Delivery, Webhook};
+pub use self::attempts::Attempt;
+pub use self::backstage::{Claim, ManualWorker};
 pub use self::cluster::{Cluster, Scratch};
 pub use self::database::{Database, Role};
 pub use self::http::http_client;
@@ -19,5 +25,7 @@ pub use self::mailpit::{Mail, Mailpit};
 pub use self::pgbouncer::PgBouncer;
 pub use self::process::{Finished, Process, finish, free_port, hookpost, tool};
 pub use self::receiver::{Answer, Endpoint, Gate, Receiver, Request, test_ca};
+pub use self::seeded::samples;
 pub use self::sql::{Params, Sql};
 pub use self::wait::{PATIENCE, eventually, until};
+pub use self::wire::{Peer, Wire};

@@ -75,6 +75,9 @@ begin
   elsif resource_url is not null then
     resource_url := hookpost_private.checked_line('resource_url', resource_url, 2048);
   end if;
+  if hookpost_private.is_strict() then
+    perform hookpost_private.require_declared(event, version);
+  end if;
 
   insert into hookpost_private.events (account_key, id, type, webhooks, generations, occurred_at, version, resource_url, data)
   select t.account_key, event_id, event, t.webhooks, t.generations, coalesce(occurred_at, clock_timestamp()), version, resource_url, compact

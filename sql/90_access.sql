@@ -11,6 +11,7 @@ begin atomic
     hookpost.pause_webhook, hookpost.resume_webhook, hookpost.delete_webhook, hookpost.rotate_secret, hookpost.resend,
     hookpost.recover, hookpost.send_test, hookpost.test_result, hookpost.portal_link, hookpost.create_api_key,
     hookpost.accounts, hookpost.webhooks, hookpost.events, hookpost.deliveries, hookpost.attempts, hookpost.settings,
+    hookpost.declare_event_type, hookpost.delete_event_type, hookpost.event_types, hookpost.openapi,
     hookpost_private.sha1, hookpost_private.delivery_id, hookpost_private.envelope, hookpost_private.disabled_error
   }'::text[])
   union all

@@ -1,0 +1,139 @@
+-- The event reference: the types and versions that the application declares.
+
+create or replace view hookpost.event_types as
+select t.type collate "default" as event, t.version collate "default" as version, t.description, t.schema, t.example, t.created_at
+from hookpost_private.event_types t;
+
+-- A schema's named parts. Older drafts of JSON Schema call them `definitions`.
+create or replace function hookpost_private.schema_definitions(schema jsonb)
+returns table (name text, definition jsonb)
+language sql
+immutable
+begin atomic
+  select d.key, d.value
+  from unnest(array[schema -> '$defs', schema -> 'definitions']) part, jsonb_each(case jsonb_typeof(part) when 'object' then part end) d;
+end;
+
+-- Refuses a schema that would spoil the OpenAPI document for every other type.
+create or replace function hookpost_private.checked_schema(schema jsonb)
+returns jsonb
+language plpgsql
+as $$
+declare
+  culprit text;
+begin
+  if jsonb_typeof(schema) <> 'object' then
+    perform hookpost_private.refuse('schema', format('must be a JSON object, not a JSON %s', jsonb_typeof(schema)),
+      'Give the JSON Schema of the event''s data, such as {"type": "object"}.');
+  elsif schema is not null and hookpost_private.compact_json(schema) is null then
+    perform hookpost_private.refuse('schema', 'is over its limit of 1 MiB');
+  end if;
+
+  select d.name into culprit from hookpost_private.schema_definitions(schema) d group by d.name having d.name !~ '^[A-Za-z0-9._-]+$' or count(*) > 1;
+  if found then
+    perform hookpost_private.refuse('schema', format('the definition %s cannot be named in OpenAPI', hookpost_private.shown(culprit)),
+      'Give each definition a name of its own, of ASCII letters, digits and ._-');
+  end if;
+
+  select r.target into culprit
+  from (select jsonb_path_query(schema, 'strict $.**."$ref" ? (@.type() == "string")', silent => true) #>> '{}') r (target)
+  where r.target !~ '^#(/|$)' or r.target ~ '^#/(\$defs|definitions)$' or schema #> array(
+    select replace(replace(step, '~1', '/'), '~0', '~') from unnest((string_to_array(r.target, '/'))[2:]) step
+  ) is null;
+  if found then
+    perform hookpost_private.refuse('schema', format('the $ref %s points to nothing in it', hookpost_private.shown(culprit)),
+      'Put what it refers to under $defs, and write #/$defs/Name.');
+  end if;
+  return schema;
+end
+$$;
+
+-- Declaring again replaces the whole declaration, so an application can declare at every start.
+create or replace function hookpost.declare_event_type(
+  event text, description text default null, schema jsonb default null, example jsonb default null, version text default '1'
+)
+returns boolean
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  wanted hookpost_private.event_types;
+begin
+  wanted.type := hookpost_private.checked_type('event', hookpost_private.trimmed(event));
+  wanted.version := hookpost_private.checked_id('version', coalesce(version, '1'));
+  wanted.description := nullif(replace(hookpost_private.trimmed(description), E'\r\n', E'\n'), '');
+  wanted.schema := hookpost_private.checked_schema(nullif(schema, 'null'));
+  wanted.example := nullif(example, 'null');
+  if length(wanted.description) > 10000 then
+    perform hookpost_private.refuse('description', format('is %s characters long; the limit is 10000', length(wanted.description)));
+  elsif example is not null and coalesce(octet_length(hookpost_private.compact_json(example)) > 65536, true) then
+    perform hookpost_private.refuse('example', 'is over its limit of 64 KiB');
+  end if;
+
+  insert into hookpost_private.event_types as t (type, version, description, schema, example)
+  values (wanted.type, wanted.version, wanted.description, wanted.schema, wanted.example)
+  on conflict on constraint event_types_pkey do update
+  set description = excluded.description, schema = excluded.schema, example = excluded.example
+  where (t.description, t.schema, t.example) is distinct from (excluded.description, excluded.schema, excluded.example);
+  return found;
+end
+$$;
+
+-- The declaration of this version, or of the one declared last.
+create or replace function hookpost_private.find_event_type(event text, version text)
+returns hookpost_private.event_types
+language plpgsql
+as $$
+#variable_conflict use_variable
+declare
+  declared hookpost_private.event_types;
+begin
+  select * into declared
+  from hookpost_private.event_types t
+  where t.type = hookpost_private.trimmed(event) and t.version = coalesce(version, t.version)
+  order by t.created_at desc
+  limit 1;
+  if not found then
+    raise no_data_found using message = concat('event: ', hookpost_private.shown(event), ' is not declared',
+      case when version is not null then ' in version ' || hookpost_private.shown(version) end);
+  end if;
+  return declared;
+end
+$$;
+
+-- Without a version, all of them.
+create or replace function hookpost.delete_event_type(event text, version text default null)
+returns boolean
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+#variable_conflict use_variable
+declare
+  declared hookpost_private.event_types := hookpost_private.find_event_type(event, version);
+begin
+  delete from hookpost_private.event_types t where t.type = declared.type and t.version = coalesce(version, t.version);
+  return found;
+end
+$$;
+
+-- The data of a test event. An example is wrapped, so that no receiver takes it for a real change.
+create or replace function hookpost_private.test_data(event text, version text)
+returns text
+language plpgsql
+as $$
+declare
+  data jsonb := jsonb_build_object('message', 'This is a test event.');
+  declared hookpost_private.event_types;
+begin
+  if event is not null then
+    declared := hookpost_private.find_event_type(event, version);
+    if declared.example is null then
+      raise object_not_in_prerequisite_state using message = format('event: %s is declared without an example', declared.type);
+    end if;
+    data := data || jsonb_build_object('event', declared.type, 'version', declared.version, 'example', declared.example);
+  end if;
+  return hookpost_private.compact_json(data);
+end
+$$;

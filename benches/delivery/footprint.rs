@@ -1,0 +1,60 @@
+//! What a worker takes of memory when it has much to do, and of CPU when it has nothing.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use tokio::time::sleep;
+
+use crate::figures::Runs;
+use crate::stage::Stage;
+use crate::system::{Kind, System};
+use crate::{load, usage};
+
+/// With a slow receiver, so that every slot or the whole byte budget is in use.
+pub async fn memory(stage: &mut Stage) -> Result<()> {
+    let (mut small, mut large) = (Runs::default(), Runs::default());
+    for _ in 0..stage.args.runs {
+        let system = System::usual(stage, Kind::Hookpost, "/slow").await?;
+        let total = stage.args.count(8000);
+        load::backlog(&system, "account", 100, total).await?;
+        small.push(peak_while_draining(&system, total).await?);
+
+        let system = System::usual(stage, Kind::Hookpost, "/slow").await?;
+        let total = stage.args.count(400);
+        let emit = format!(
+            "select count(hookpost.emit('account' || n % 100, '{}', to_jsonb(repeat('x', 1048574))))
+             from generate_series(1, {total}) n",
+            load::EVENT_TYPE
+        );
+        system.client.batch_execute(&emit).await?;
+        large.push(peak_while_draining(&system, total).await?);
+    }
+    small.print("peak memory: slow receiver, 500-byte bodies", "MiB");
+    large.print("peak memory: slow receiver, 1 MiB bodies", "MiB");
+    Ok(())
+}
+
+async fn peak_while_draining(system: &System<'_>, total: usize) -> Result<f64> {
+    system.stage.settle().await?;
+    let worker = system.start_worker().await?;
+    system.stage.receiver.wait_for(total).await?;
+    usage::peak_mebibytes(worker.pid()?)
+}
+
+pub async fn idle(stage: &mut Stage) -> Result<()> {
+    let system = System::usual(stage, Kind::Hookpost, "/hooks").await?;
+    load::backlog(&system, "account", 100, 100).await?;
+    stage.settle().await?;
+    let worker = system.start_worker().await?;
+    stage.receiver.wait_for(100).await?;
+    sleep(stage.args.seconds(3.0)).await;
+    let cpu = || anyhow::Ok(stage.postgres_cpu_seconds()? + usage::cpu_seconds(worker.pid()?)?);
+    let mut shares = Runs::default();
+    for _ in 0..stage.args.runs {
+        let (began, before) = (Instant::now(), cpu()?);
+        sleep(stage.args.seconds(15.0)).await;
+        shares.push((cpu()? - before) / began.elapsed().as_secs_f64() * 100.0);
+    }
+    shares.print("idle: worker and database, of one core", "%");
+    stage.print_profile(1000).await
+}

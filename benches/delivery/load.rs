@@ -1,0 +1,107 @@
+//! Emitting: in bulk for a backlog, or one event a transaction as an application does.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use anyhow::Result;
+use futures_util::future::try_join_all;
+use tokio::time::{Instant, sleep_until};
+use tokio_postgres::types::Type;
+
+use crate::receiver::now_in_microseconds;
+use crate::system::System;
+
+pub const EVENT_TYPE: &str = "timeEntry.created";
+
+/// With its envelope it makes a body of 500 bytes.
+pub fn data() -> String {
+    format!(
+        concat!(
+            r#"{{"at":{},"id":"te_8f3a2c1d9b7e","minutes":90,"billable":true,"rate":125.5,"invoice":null,"#,
+            r#""project":{{"id":4711,"name":"Website relaunch"}},"tags":["design","review"],"#,
+            r#""user":{{"id":815,"email":"someone@example.com"}},"#,
+            r#""note":"Went through the new checkout pages, listed what is open, and planned next week's work."}}"#
+        ),
+        now_in_microseconds()
+    )
+}
+
+/// Emits `events` to the first `accounts` of those named `prefix`, in turn.
+pub async fn backlog(
+    system: &System<'_>,
+    prefix: &str,
+    accounts: usize,
+    events: usize,
+) -> Result<()> {
+    let (emit, data) = (system.emit_function(), data());
+    let sql = format!(
+        "select count({emit}('{prefix}' || n % {accounts}, '{EVENT_TYPE}', $1::text::jsonb))
+         from generate_series($2::int8, $3::int8 - 1) n"
+    );
+    let fill = async |half: usize| {
+        let client = system.connect().await?;
+        for first in (0..events as i64).step_by(1000).skip(half).step_by(2) {
+            let beyond = (first + 1000).min(events as i64);
+            client.execute(&sql, &[&data, &first, &beyond]).await?;
+        }
+        anyhow::Ok(())
+    };
+    tokio::try_join!(fill(0), fill(1))?;
+    Ok(())
+}
+
+pub struct Producers {
+    /// Takes the account, the event type and the data.
+    pub statement: String,
+    pub event_type: &'static str,
+    pub clients: usize,
+    pub accounts: usize,
+    /// Of all together; without it they go as fast as they can.
+    pub per_second: Option<f64>,
+    pub committed: Cell<usize>,
+}
+
+impl Producers {
+    pub fn new(system: &System<'_>, clients: usize) -> Self {
+        Self {
+            statement: format!("select {}($1, $2, $3::jsonb)", system.emit_function()),
+            event_type: EVENT_TYPE,
+            clients,
+            accounts: 100,
+            per_second: None,
+            committed: Cell::new(0),
+        }
+    }
+
+    /// Returns when they began, which is after all have connected.
+    pub async fn run(&self, system: &System<'_>, duration: Duration) -> Result<std::time::Instant> {
+        let clients = try_join_all((0..self.clients).map(async |_| {
+            let client = system.connect().await?;
+            let statement = client
+                .prepare_typed(&self.statement, &[Type::TEXT; 3])
+                .await?;
+            anyhow::Ok((client, statement))
+        }))
+        .await?;
+        let began = Instant::now();
+        let next = Cell::new(0);
+        try_join_all(clients.iter().map(async |(client, statement)| {
+            loop {
+                let number = next.replace(next.get() + 1);
+                if let Some(rate) = self.per_second {
+                    sleep_until(began + Duration::from_secs_f64(number as f64 / rate)).await;
+                }
+                if number > 0 && began.elapsed() >= duration {
+                    return anyhow::Ok(());
+                }
+                let account = format!("account{}", number % self.accounts);
+                client
+                    .execute(statement, &[&account, &self.event_type, &data()])
+                    .await?;
+                self.committed.set(self.committed.get() + 1);
+            }
+        }))
+        .await?;
+        Ok(began.into_std())
+    }
+}

@@ -1,0 +1,118 @@
+//! What all measurements share: one PostgreSQL with default settings, and one receiver.
+
+use anyhow::{Context, Result};
+use hookpost::database::Target;
+use hookpost::local_postgres::LocalPostgres;
+use hookpost::receiver::LocalCa;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use tempfile::TempDir;
+use tokio_postgres::Client;
+
+use crate::Args;
+use crate::chart::Bar;
+use crate::figures::Runs;
+use crate::receiver::Receiver;
+use crate::usage;
+
+pub struct Stage {
+    pub args: Args,
+    pub receiver: Receiver,
+    pub ca: LocalCa,
+    pub bars: Vec<Bar>,
+    /// Measured once, and compared with by others.
+    pub base_drain: Option<Runs>,
+    pub end_to_end: Option<f64>,
+    admin: Client,
+    postgres: LocalPostgres,
+    directory: TempDir,
+}
+
+impl Stage {
+    pub async fn start(args: Args) -> Result<Self> {
+        let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
+        setrlimit(Resource::RLIMIT_NOFILE, most_files, most_files)?;
+        // Not the system's temporary directory, which may be in memory.
+        let directory = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
+        let mut postgres = LocalPostgres::open(&directory.path().join("postgres"))?;
+        postgres.start(match args.profile {
+            true => &[
+                "shared_preload_libraries=pg_stat_statements",
+                "pg_stat_statements.track=all",
+            ],
+            false => &[],
+        })?;
+        let admin = Target::exactly(&postgres.url("postgres", "postgres"))?
+            .client()
+            .await?;
+        if args.profile {
+            admin
+                .batch_execute("create extension pg_stat_statements")
+                .await?;
+        }
+        let facts = "select current_setting('server_version'), current_setting('fsync')";
+        let facts = admin.query_one(facts, &[]).await?;
+        println!(
+            "PostgreSQL {}, fsync {}, {} cores. Median (and range) of {} runs.",
+            facts.get::<_, &str>(0),
+            facts.get::<_, &str>(1),
+            std::thread::available_parallelism()?,
+            args.runs
+        );
+        let ca = LocalCa::open(&directory.path().join("ca"))?;
+        Ok(Self {
+            receiver: Receiver::start(ca.localhost()?)?,
+            bars: Vec::new(),
+            base_drain: None,
+            end_to_end: None,
+            args,
+            ca,
+            admin,
+            postgres,
+            directory,
+        })
+    }
+
+    /// Replaces the one database with an empty one, and gives its URL.
+    pub async fn fresh_database(&self) -> Result<String> {
+        self.admin
+            .batch_execute("drop database if exists bench with (force)")
+            .await?;
+        self.admin.batch_execute("create database bench").await?;
+        Ok(self.postgres.url("postgres", "bench"))
+    }
+
+    /// Lets no run pay for the writes of what came before it.
+    pub async fn settle(&self) -> Result<()> {
+        self.admin.batch_execute("checkpoint").await?;
+        if self.args.profile {
+            self.admin
+                .batch_execute("select pg_stat_statements_reset()")
+                .await?;
+        }
+        self.receiver.reset();
+        Ok(())
+    }
+
+    pub fn postgres_cpu_seconds(&self) -> Result<f64> {
+        let file = self.directory.path().join("postgres/data/postmaster.pid");
+        let file = std::fs::read_to_string(file)?;
+        usage::cpu_seconds(file.lines().next().context("no process id")?.parse()?)
+    }
+
+    pub async fn print_profile(&self, deliveries: usize) -> Result<()> {
+        if !self.args.profile {
+            return Ok(());
+        }
+        let sql = r"select total_exec_time * 1000, calls, wal_bytes::float8, left(regexp_replace(query, '\s+', ' ', 'g'), 90)
+                    from pg_stat_statements order by 1 desc limit 16";
+        println!(
+            "  per delivery: µs, WAL bytes; calls; statement (an outer one includes its inner ones)"
+        );
+        for row in self.admin.query(sql, &[]).await? {
+            let [time, wal] = [0, 2].map(|column| row.get::<_, f64>(column) / deliveries as f64);
+            let (calls, statement): (i64, &str) = (row.get(1), row.get(3));
+            println!("  {time:>7.1} {wal:>6.0} {calls:>7} {statement}");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! Hookpost or the peer, installed in a fresh database.
+
+use std::process::Stdio;
+
+use anyhow::{Context, Result, ensure};
+use hookpost::database::Target;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+use tokio_postgres::Client;
+
+use crate::stage::Stage;
+
+/// The best that were found for a backlog; docs/performance.md lists what was tried.
+const PEER_OPTIONS: &str = r#"{"concurrentJobs": 24, "maxPoolSize": 26, "localQueue": {"size": 500},
+    "completeJobBatchDelay": 50, "failJobBatchDelay": 50}"#;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Hookpost,
+    Peer,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hookpost => "Hookpost",
+            Self::Peer => "graphile-worker",
+        }
+    }
+
+    pub fn compared(stage: &Stage) -> &'static [Self] {
+        match stage.args.no_peer {
+            true => &[Self::Hookpost],
+            false => &[Self::Hookpost, Self::Peer],
+        }
+    }
+}
+
+pub struct System<'a> {
+    pub stage: &'a Stage,
+    pub kind: Kind,
+    pub client: Client,
+    url: String,
+}
+
+/// It is killed when dropped.
+pub struct Worker(Child);
+
+impl Worker {
+    pub fn pid(&self) -> Result<u32> {
+        self.0.id().context("the worker has ended")
+    }
+}
+
+impl<'a> System<'a> {
+    pub async fn install(stage: &'a Stage, kind: Kind) -> Result<Self> {
+        let url = stage.fresh_database().await?;
+        let client = Target::exactly(&url)?.client().await?;
+        let (mut migrate, setup) = match kind {
+            Kind::Hookpost => {
+                let patch = stage.args.patch.as_ref().map(std::fs::read_to_string);
+                let allow = "update hookpost.settings set allowed_networks = '{127.0.0.1}';";
+                (
+                    hookpost("migrate", &url),
+                    allow.to_owned() + &patch.transpose()?.unwrap_or_default(),
+                )
+            }
+            Kind::Peer => {
+                let arguments = [
+                    "node_modules/.bin/graphile-worker",
+                    "--schema-only",
+                    "-c",
+                    &url,
+                ];
+                (node(&arguments), include_str!("peer/schema.sql").to_owned())
+            }
+        };
+        let output = migrate.output().await?;
+        ensure!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        client.batch_execute(&setup).await?;
+        Ok(Self {
+            stage,
+            kind,
+            client,
+            url,
+        })
+    }
+
+    /// With 100 accounts of one webhook each.
+    pub async fn usual(stage: &'a Stage, kind: Kind, path: &str) -> Result<Self> {
+        let system = Self::install(stage, kind).await?;
+        system.add_webhooks("account", 100, 1, path).await?;
+        Ok(system)
+    }
+
+    pub async fn connect(&self) -> Result<Client> {
+        Target::exactly(&self.url)?.client().await
+    }
+
+    /// The accounts are named `prefix` and a number from 0.
+    pub async fn add_webhooks(
+        &self,
+        prefix: &str,
+        accounts: usize,
+        each: usize,
+        path: &str,
+    ) -> Result<()> {
+        let url = format!("'{}{path}'", self.stage.receiver.origin);
+        let account = format!("'{prefix}' || n % {accounts}");
+        let rows = format!("from generate_series(0, {} - 1) n", accounts * each);
+        let sql = match self.kind {
+            Kind::Hookpost => {
+                format!(
+                    "select count(hookpost.create_webhook({account}, {url}, '{{timeEntry.*}}')) {rows}"
+                )
+            }
+            Kind::Peer => format!(
+                "insert into webhooks (account, url, secret) select {account}, {url}, md5(n::text) {rows}"
+            ),
+        };
+        Ok(self.client.batch_execute(&sql).await?)
+    }
+
+    /// The function that takes an account, an event type and the data.
+    pub fn emit_function(&self) -> &'static str {
+        match self.kind {
+            Kind::Hookpost => "hookpost.emit",
+            Kind::Peer => "emit",
+        }
+    }
+
+    /// Returns once the peer is working, so that the start of Node is not counted against it.
+    pub async fn start_worker(&self) -> Result<Worker> {
+        let ca = self
+            .stage
+            .ca
+            .path()
+            .to_str()
+            .context("the path is not UTF-8")?;
+        if self.kind == Kind::Hookpost {
+            let mut worker = hookpost("worker", &self.url);
+            return Ok(Worker(worker.args(["--ca-file", ca]).spawn()?));
+        }
+        let options = self
+            .stage
+            .args
+            .peer_options
+            .as_deref()
+            .unwrap_or(PEER_OPTIONS);
+        let script = "benches/delivery/peer/worker.ts";
+        let mut node = node(&["--import", "tsx", script, &self.url, ca, options]);
+        let mut child = node.stdout(Stdio::piped()).spawn()?;
+        let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
+        lines.next_line().await?.context("the peer did not start")?;
+        Ok(Worker(child))
+    }
+
+    /// The size of Hookpost's tables with their indexes.
+    pub async fn bytes_on_disk(&self) -> Result<f64> {
+        let sql = "select sum(pg_total_relation_size(oid))::float8 from pg_class
+                   where relnamespace = 'hookpost_private'::regnamespace and relkind = 'r'";
+        Ok(self.client.query_one(sql, &[]).await?.get(0))
+    }
+}
+
+fn hookpost(subcommand: &str, url: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hookpost"));
+    command
+        .env_clear()
+        .env("DATABASE_URL", url)
+        .env("HOOKPOST_LOG_LEVEL", "warn");
+    command.arg(subcommand).kill_on_drop(true);
+    command
+}
+
+fn node(arguments: &[&str]) -> Command {
+    let mut command = Command::new("node");
+    command
+        .args(arguments)
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
+    command.env("NODE_ENV", "production").kill_on_drop(true);
+    command
+}

@@ -1,0 +1,29 @@
+//! What a process uses, from /proc.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use nix::unistd::{SysconfVar, sysconf};
+
+/// The CPU seconds of a process and of all its children, living or ended.
+pub fn cpu_seconds(pid: u32) -> Result<f64> {
+    let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"))?;
+    // A child that has just ended counts in its parent, which is read last.
+    let of_children: f64 = children
+        .split_whitespace()
+        .filter_map(|child| cpu_seconds(child.parse().ok()?).ok())
+        .sum();
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat"))?;
+    let (_, fields) = stat.rsplit_once(") ").context("no name in stat")?;
+    let times = fields.split(' ').skip(11).take(4).map(str::parse::<f64>);
+    let ticks_a_second = sysconf(SysconfVar::CLK_TCK)?.context("no clock tick")?;
+    Ok(of_children + times.sum::<Result<f64, _>>()? / ticks_a_second as f64)
+}
+
+pub fn peak_mebibytes(pid: u32) -> Result<f64> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
+    let mut words = status
+        .split_whitespace()
+        .skip_while(|word| *word != "VmHWM:");
+    Ok(words.nth(1).context("no VmHWM")?.parse::<f64>()? / 1024.0)
+}

@@ -1,0 +1,228 @@
+-- Making, listing and undoing watches. A watch is three triggers that hold it as their argument, so
+-- it goes wherever its table goes: into dumps and copies of the schema, and away with DROP TABLE.
+--
+-- Only triggers for each statement see all changed rows at once, and those fire only on the table
+-- that the statement names. So each partition gets them too.
+
+create or replace view hookpost_private.watch_triggers as
+select t.tgrelid as source, t.tgname as name, t.tgenabled in ('O', 'A') as is_enabled,
+  convert_from(rtrim(t.tgargs, '\x00'::bytea), 'UTF8')::jsonb as watch
+from pg_catalog.pg_trigger t
+where t.tgfoid = 'hookpost_private.emit_changes'::regproc
+offset 0;
+
+create or replace view hookpost.watches as
+with triggers as materialized (
+  select t.source, t.watch - 'inherited' as watch, bool_or(t.watch ? 'inherited') as is_inherited, count(*) filter (where t.is_enabled) as enabled
+  from hookpost_private.watch_triggers t
+  group by 1, 2
+)
+select
+  format('%s.%I', c.relnamespace::regnamespace, c.relname) collate "default" as source,
+  w.event_prefix, w.account_column, w.columns, w.rename, w.resource_url, w.version,
+  coalesce(
+    (
+      select format('The column %I is gone, so %s. Call hookpost.watch again with the present columns.', n.name,
+        case when n.name = w.account_column then 'no events are emitted' else 'events lack it' end)
+      from unnest(w.account_column || w.columns) with ordinality n (name, nth)
+      where not exists (select from pg_catalog.pg_attribute a where a.attrelid = t.source and a.attname = n.name::name)
+      order by n.nth
+      limit 1
+    ),
+    (
+      select format('Writes that name %s are missed: a trigger is missing or disabled. Call hookpost.watch again.', p.relid)
+      from (select t.source::regclass union select p.relid from pg_partition_tree(t.source) p) p (relid)
+      where (p.relid::oid, t.watch) not in (select whole.source, whole.watch from triggers whole where whole.enabled = 3)
+      limit 1
+    ),
+    case when c.relispartition then 'The table has become a partition, and writes through its parent are missed. Watch the parent instead.' end
+  ) collate "default" as problem
+from triggers t
+join pg_catalog.pg_class c on c.oid = t.source
+cross join jsonb_to_record(t.watch) w (event_prefix text, account_column text, columns text[], rename jsonb, resource_url text, version text)
+where not t.is_inherited;
+
+-- The table and its partitions, if the caller owns it.
+create or replace function hookpost_private.watch_tables(source regclass)
+returns setof regclass
+language plpgsql
+as $$
+declare
+  c pg_catalog.pg_class;
+begin
+  select * into c from pg_catalog.pg_class where oid = source;
+  if c.relkind is null or c.relkind not in ('r', 'p') then
+    perform hookpost_private.refuse('source', format('%s is not a table', coalesce(source::text, 'null')));
+  elsif not pg_has_role(c.relowner, 'usage') then
+    perform hookpost_private.refuse('source', format('%s belongs to the role %s', source, c.relowner::regrole), 'Only its owner may do this.');
+  elsif c.relnamespace = 'hookpost_private'::regnamespace then
+    perform hookpost_private.refuse('source', format('%s is Hookpost''s own', source));
+  end if;
+  execute format('lock table %s in share row exclusive mode', source);
+  return query select source union select p.relid from pg_partition_tree(source) p;
+end
+$$;
+
+-- The column that a name means: exactly, or else but for spaces, quotes and letter case.
+create or replace function hookpost_private.find_column(argument text, source regclass, name text)
+returns text
+language plpgsql
+as $$
+declare
+  alike text[] := array(
+    select a.attname::text from pg_catalog.pg_attribute a
+    where a.attrelid = source and a.attnum > 0 and not a.attisdropped
+      and (a.attname::text = name or lower(a.attname::text collate "default") = lower(btrim(hookpost_private.trimmed(name), '"')))
+  );
+begin
+  if name = any (alike) then
+    return name;
+  elsif cardinality(alike) <> 1 then
+    perform hookpost_private.refuse(argument, format('%s has no column %s', source, hookpost_private.shown(name)));
+  end if;
+  return alike[1];
+end
+$$;
+
+-- The watch as its triggers hold it. `key` has the record's keys of the primary key.
+create or replace function hookpost_private.checked_watch(
+  source regclass, event_prefix text, account_column text, columns text[], rename jsonb, resource_url text, version text
+)
+returns jsonb
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  sent text[] := array[]::text[];
+  renamed jsonb := jsonb_build_object();
+  keys text[];
+  key text[];
+  name text;
+  given jsonb;
+begin
+  event_prefix := hookpost_private.checked_type('event_prefix', rtrim(hookpost_private.trimmed(event_prefix), '.'));
+  version := hookpost_private.checked_id('version', coalesce(version, '1'));
+  foreach name in array '{.created, .updated, .deleted}'::text[] loop
+    perform hookpost_private.require_declared(hookpost_private.checked_type('event_prefix', event_prefix || name), version);
+  end loop;
+
+  foreach name in array coalesce(columns, '{}') loop
+    name := hookpost_private.find_column('columns', source, name);
+    sent := array_remove(sent, name) || name;
+  end loop;
+
+  if jsonb_typeof(rename) <> 'object' then
+    perform hookpost_private.refuse('rename', 'must be a JSON object', 'For example {"started_at": "startedAt"}');
+  end if;
+  for name, given in select * from jsonb_each(rename) loop
+    name := hookpost_private.find_column('rename', source, name);
+    if name <> all (sent) then
+      perform hookpost_private.refuse('rename', format('%s is not among the columns', hookpost_private.shown(name)));
+    end if;
+    renamed := renamed || jsonb_build_object(name, hookpost_private.checked_id('rename', hookpost_private.json_text('rename', nullif(given, 'null'))));
+  end loop;
+  keys := array(select coalesce(renamed ->> c, c) from unnest(sent) c);
+  select k into name from unnest(keys) k group by k having count(*) > 1;
+  if found then
+    perform hookpost_private.refuse('rename', format('two columns would be sent as %s', hookpost_private.shown(name)));
+  end if;
+
+  key := array(
+    select coalesce(renamed ->> a.attname, a.attname)
+    from pg_catalog.pg_constraint c
+    join pg_catalog.pg_attribute a on a.attrelid = c.conrelid and a.attnum = any (c.conkey)
+    where c.conrelid = source and c.contype = 'p' and a.attname = any (sent)
+    order by a.attnum
+  );
+  if key = '{}' then
+    perform hookpost_private.refuse('columns', format('has no column of a primary key of %s', source),
+      'Receivers need it to tell rows apart, and it is all that is sent of an oversized row.');
+  end if;
+
+  resource_url := hookpost_private.checked_line('resource_url', resource_url, 2048);
+  if resource_url !~ '^[^{}]*(\{[^{}]+\}[^{}]*)*$' then
+    perform hookpost_private.refuse('resource_url', 'has a brace that is not part of a {key}');
+  end if;
+  select m[1] into name from regexp_matches(resource_url, '\{([^}]+)\}', 'g') m where m[1] <> all (keys);
+  if found then
+    perform hookpost_private.refuse('resource_url', format('{%s} is not a key of the record', name), 'The keys are ' || array_to_string(keys, ', ') || '.');
+  end if;
+
+  return jsonb_build_object(
+    'event_prefix', event_prefix, 'account_column', hookpost_private.find_column('account_column', source, account_column),
+    'columns', sent, 'rename', renamed, 'key', key, 'resource_url', resource_url, 'version', version
+  );
+end
+$$;
+
+-- Runs with the caller's rights. Calling it again with the same prefix replaces the watch.
+create or replace function hookpost.watch(
+  source regclass,
+  event_prefix text,
+  account_column text,
+  columns text[],
+  rename jsonb default '{}',
+  resource_url text default null,
+  version text default '1'
+)
+returns boolean
+language plpgsql
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  tables regclass[] := array(select hookpost_private.watch_tables(source));
+  wanted jsonb;
+  missing record;
+begin
+  if pg_partition_root(source) <> source then
+    perform hookpost_private.refuse('source', format('%s is a partition', source), format('Watch %s.', pg_partition_root(source)));
+  elsif pg_partition_root(source) is null and exists (select from pg_inherits i where source in (i.inhparent, i.inhrelid)) then
+    perform hookpost_private.refuse('source', format('%s uses table inheritance, which a watch cannot follow', source));
+  end if;
+  wanted := hookpost_private.checked_watch(source, event_prefix, account_column, columns, rename, resource_url, version);
+  event_prefix := wanted ->> 'event_prefix';
+
+  for missing in
+    select m.*
+    from (
+      select r.relid, o.operation, o.transitions,
+        -- A name has 63 bytes at most.
+        format('hookpost_%s_%s_%s', left(event_prefix, 36), o.operation, left(encode(sha256(convert_to(event_prefix, 'UTF8')), 'hex'), 8)) as name,
+        case when r.relid = source then wanted else wanted || '{"inherited": true}' end as watch
+      from unnest(tables) r (relid)
+      cross join (values
+        ('insert', 'new table new_rows'), ('update', 'old table old_rows new table new_rows'), ('delete', 'old table old_rows')
+      ) o (operation, transitions)
+    ) m
+    where (m.relid::oid, m.name, m.watch) not in (select t.source, t.name::text, t.watch from hookpost_private.watch_triggers t where t.is_enabled)
+  loop
+    execute format(
+      'create or replace trigger %I after %s on %s referencing %s for each statement execute function hookpost_private.emit_changes(%L)',
+      missing.name, missing.operation, missing.relid, missing.transitions, missing.watch
+    );
+  end loop;
+  return found;
+end
+$$;
+
+-- Without a prefix, all watches of the table.
+create or replace function hookpost.unwatch(source regclass, event_prefix text default null)
+returns boolean
+language plpgsql
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  tables regclass[] := array(select hookpost_private.watch_tables(source));
+  prefix text := rtrim(hookpost_private.trimmed(event_prefix), '.');
+  doomed record;
+begin
+  for doomed in
+    select t.name, t.source::regclass from hookpost_private.watch_triggers t
+    where t.source = any (tables::oid[]) and (prefix is null or t.watch ->> 'event_prefix' = prefix)
+  loop
+    execute format('drop trigger %I on %s', doomed.name, doomed.source);
+  end loop;
+  return found;
+end
+$$;

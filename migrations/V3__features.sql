@@ -16,7 +16,7 @@ create table hookpost_private.warnings (
   failing_since timestamptz not null
 );
 
--- At most one row: the latest time at which failures were not the receivers' fault.
+-- At most one row: the latest time at which the workers could not reach receivers, or were held.
 create table hookpost_private.outage (
   singleton boolean primary key default true check (singleton),
   is_ongoing boolean not null,

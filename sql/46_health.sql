@@ -10,7 +10,7 @@ declare
   due record;
 begin
   for due in
-    select h.webhook, h.pause_due, h.failing_since, w.account_key, w.open_generation = h.generation as is_open
+    select h.webhook, h.generation, h.pause_due, h.failing_since, w.account_key, w.open_generation = h.generation as is_open
     from hookpost_private.health h
     cross join lateral (
       select w.account_key, w.open_generation from hookpost_private.webhooks w where w.key = h.webhook for no key update skip locked
@@ -21,6 +21,10 @@ begin
     if due.is_open then
       perform hookpost_private.pause(due.webhook, due.pause_due);
       perform hookpost_private.queue_mails(due.account_key, due.webhook, due.pause_due, due.failing_since);
+      perform hookpost_private.tell_operator(s, 'webhook.paused', due.webhook, due.generation::text, jsonb_build_object(
+        'reason', due.pause_due, 'failingSince', hookpost_private.utc(due.failing_since)
+      ))
+      from hookpost.settings s;
     end if;
   end loop;
 end
@@ -45,6 +49,8 @@ begin
     where not r.is_well or exists (select from hookpost_private.health h where h.webhook = r.webhook offset 0)
   ) then
     return;
+  elsif settings.operator_account is not null then
+    perform hookpost_private.tell_failures(settings, results);
   end if;
 
   for webhook_results in

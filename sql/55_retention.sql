@@ -178,6 +178,7 @@ begin
     more := hookpost_private.expire_events(settings.retention, batch_size) or more;
     if is_heartbeat then
       perform hookpost_private.expire_leftovers(settings.retention);
+      perform hookpost_private.warn(settings);
     end if;
   end if;
   return case when more then 0 else 1000 end;

@@ -17,9 +17,26 @@ language sql
 immutable
 begin atomic
   select
-    case language when 'de' then '%1$s: Ihr Webhook wurde pausiert' else '%1$s: your webhook was paused' end,
-    case language
-      when 'de' then concat_ws(E'\n\n',
+    case
+      when topic = 'failing' and language = 'de' then '%1$s: Ihr Webhook schlägt fehl'
+      when topic = 'failing' then '%1$s: your webhook is failing'
+      when language = 'de' then '%1$s: Ihr Webhook wurde pausiert'
+      else '%1$s: your webhook was paused'
+    end,
+    case
+      when topic = 'failing' and language = 'de' then concat_ws(E'\n\n',
+        'Guten Tag,',
+        E'seit dem %5$s ist jede Anfrage von %1$s an diesen Webhook von %2$s fehlgeschlagen:\n%3$s',
+        'Er ist noch aktiv. Wenn %6$s Zustellungen in Folge endgültig fehlschlagen, wird er pausiert.',
+        E'Hier sehen Sie die Fehler und können ein Testereignis senden:\n%4$s'
+      )
+      when topic = 'failing' then concat_ws(E'\n\n',
+        'Hello,',
+        E'Since %5$s, every request from %1$s to this webhook of %2$s has failed:\n%3$s',
+        'It is still active. If %6$s deliveries in a row fail for good, it will be paused.',
+        E'See the errors and send a test event here:\n%4$s'
+      )
+      when language = 'de' then concat_ws(E'\n\n',
         'Guten Tag,',
         E'%1$s hat diesen Webhook von %2$s pausiert:\n%3$s',
         case topic

@@ -29,6 +29,12 @@ begin
 end
 $$;
 
+create or replace function hookpost_private.like_patterns(events text[])
+returns text[]
+language sql
+immutable
+return array(select replace(replace(type, '_', E'\\_'), '*', '%') from unnest(events) type);
+
 -- Errors name the header and never show its value.
 create or replace function hookpost_private.checked_headers(headers jsonb, brand text)
 returns jsonb
@@ -147,7 +153,7 @@ begin
         w.url := hookpost_private.checked_url(hookpost_private.json_text(field, given), settings.allowed_networks);
       when 'events' then
         w.events := hookpost_private.checked_subscription(coalesce(given, '["*"]'));
-        w.patterns := array(select replace(replace(type, '_', E'\\_'), '*', '%') from unnest(w.events) type);
+        w.patterns := hookpost_private.like_patterns(w.events);
       when 'filter' then
         w.filter := hookpost_private.checked_filter(given);
       when 'headers' then

@@ -12,13 +12,16 @@ begin atomic
     hookpost.recover, hookpost.send_test, hookpost.test_result, hookpost.portal_link, hookpost.create_api_key,
     hookpost.accounts, hookpost.webhooks, hookpost.events, hookpost.deliveries, hookpost.attempts, hookpost.settings,
     hookpost.declare_event_type, hookpost.delete_event_type, hookpost.event_types, hookpost.openapi,
+    hookpost.discard_events, hookpost.health, hookpost_private.health_figures,
+    hookpost.watch, hookpost.unwatch, hookpost.watches, hookpost_private.watch_tables, hookpost_private.watch_triggers,
+    hookpost_private.checked_watch, hookpost_private.emit_changes, hookpost_private.refuse, hookpost_private.trimmed,
     hookpost_private.sha1, hookpost_private.delivery_id, hookpost_private.envelope, hookpost_private.disabled_error
   }'::text[])
   union all
   select 'worker', unnest('{
     hookpost_private.exchange, hookpost_private.leased_requests, hookpost_private.networks_to_refuse, hookpost_private.tend,
     hookpost_private.clean_up, hookpost_private.claim_tests, hookpost_private.finish_test, hookpost_private.claim_mail,
-    hookpost_private.finish_mail
+    hookpost_private.finish_mail, hookpost_private.health_figures
   }'::text[])
   union all
   select 'portal', unnest('{hookpost_private.portal_%}'::text[])
@@ -39,7 +42,7 @@ as $$
 declare
   privilege text;
 begin
-  execute format('grant usage on schema %s to %s', case wanted when 'app' then 'hookpost' else 'hookpost, hookpost_private' end, grantee);
+  execute format('grant usage on schema hookpost, hookpost_private to %s', grantee);
   for privilege in
     select o.privilege
     from (

@@ -13,7 +13,7 @@ have() { command -v "$1" >/dev/null; }
 is_root() { [[ $(id -u) == 0 ]]; }
 
 tools=$PWD/.tools
-export PATH=$tools/bin:$PATH:$HOME/.cargo/bin:/usr/sbin
+export PATH=$tools/bin:$tools/node/bin:$PATH:$HOME/.cargo/bin:/usr/sbin
 
 # Where a server's programs go. Under root they run as nobody, who may be barred from this checkout.
 server_tools=$tools
@@ -66,6 +66,12 @@ need() {
 need_rust() {
   have cargo || die "Rust is missing. Install it from https://rustup.rs, and run this again."
   need cc build-essential
+}
+
+need_node() {
+  have npm && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)' && return
+  conda_install "$tools/node" "nodejs=22" ||
+    die "Node.js 20.19 or later is missing. Install it from https://nodejs.org, or install micromamba and run this again."
 }
 
 # postgres_bin [MAJOR]: prints the directory of an installed server's programs.

@@ -34,6 +34,39 @@ create or replace function hookpost_private.is_app() returns boolean language sq
 create or replace function hookpost_private.is_worker() returns boolean language sql immutable return true;
 create or replace function hookpost_private.is_portal() returns boolean language sql immutable return true;
 
+-- What each part needs, in the words of GRANT, and who has it now.
+create or replace function hookpost_private.privileges()
+returns table (part text, privilege text, acl aclitem[])
+language sql
+stable
+set search_path = pg_catalog, pg_temp
+begin atomic
+  select distinct on (p.part, o.privilege) p.part, o.privilege, o.acl
+  from (
+    select p.pronamespace, p.proname, 'execute on routine ' || p.oid::regprocedure, p.proacl from pg_catalog.pg_proc p
+    union all
+    select c.relnamespace, c.relname, 'select on ' || c.oid::regclass, c.relacl from pg_catalog.pg_class c where c.relkind = 'v'
+  ) o (schema, name, privilege, acl)
+  join pg_catalog.pg_namespace n on n.oid = o.schema and n.nspname in ('hookpost', 'hookpost_private')
+  join hookpost_private.parts() p on n.nspname || '.' || o.name like p.pattern
+  union all
+  select distinct p.part, 'usage on schema ' || n.nspname, n.nspacl
+  from hookpost_private.parts() p, pg_catalog.pg_namespace n
+  where n.nspname in ('hookpost', 'hookpost_private');
+end;
+
+-- The roles that `grant_access` was called for.
+create or replace function hookpost_private.grantees()
+returns table (part text, role oid)
+language sql
+stable
+begin atomic
+  select substr(p.proname, 4), acl.grantee
+  from pg_catalog.pg_proc p, aclexplode(p.proacl) acl
+  where p.pronamespace = 'hookpost_private'::regnamespace and p.proname in ('is_app', 'is_worker', 'is_portal')
+    and acl.grantee not in (p.proowner, 0);
+end;
+
 create or replace function hookpost_private.grant_part(grantee regrole, wanted text)
 returns void
 language plpgsql
@@ -42,17 +75,7 @@ as $$
 declare
   privilege text;
 begin
-  execute format('grant usage on schema hookpost, hookpost_private to %s', grantee);
-  for privilege in
-    select o.privilege
-    from (
-      select p.pronamespace, p.proname, 'execute on routine ' || p.oid::regprocedure from pg_proc p
-      union all
-      select c.relnamespace, c.relname, 'select on ' || c.oid::regclass from pg_class c where c.relkind = 'v'
-    ) o (schema, name, privilege)
-    where o.schema in ('hookpost'::regnamespace, 'hookpost_private'::regnamespace)
-      and o.schema::regnamespace || '.' || o.name like any (array(select p.pattern from hookpost_private.parts() p where p.part = wanted))
-  loop
+  for privilege in select p.privilege from hookpost_private.privileges() p where p.part = wanted loop
     execute format('grant %s to %s', privilege, grantee);
   end loop;
 end
@@ -74,6 +97,8 @@ begin
   elsif grantee is null then
     raise no_data_found using message = format('role: there is none with the name %s', hookpost_private.shown(role));
   end if;
+  -- A copy made without privileges, as Rails makes one, has every function open to PUBLIC.
+  revoke all on all routines in schema hookpost, hookpost_private from public;
   is_new := not has_function_privilege(grantee, format('hookpost_private.is_%s()', wanted), 'execute');
   perform hookpost_private.grant_part(grantee, wanted);
   return is_new;
@@ -88,9 +113,7 @@ set search_path = pg_catalog, pg_temp
 as $$
 begin
   revoke all on all routines in schema hookpost, hookpost_private from public;
-  perform hookpost_private.grant_part(acl.grantee::regrole, substr(p.proname, 4))
-  from pg_proc p, aclexplode(p.proacl) acl
-  where p.pronamespace = 'hookpost_private'::regnamespace and p.proname in ('is_app', 'is_worker', 'is_portal') and acl.grantee <> p.proowner;
+  perform hookpost_private.grant_part(g.role, g.part) from hookpost_private.grantees() g;
   return true;
 end
 $$;

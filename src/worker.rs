@@ -1,10 +1,15 @@
 //! `hookpost worker`.
 
 use std::net::SocketAddr;
+use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use axum::Router;
+use axum::http::StatusCode;
+use axum::http::header::CONNECTION;
+use axum::routing::get;
 use hookpost_worker::{Mailer, Options};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
@@ -129,10 +134,13 @@ pub async fn work(
         );
     }
     let pool = database::pool(target, POOL_SIZE)?;
-    match shutdown
-        .run_until_cancelled(database::wait_until_ready(target, &pool))
-        .await
-    {
+    let waiting = async {
+        tokio::select! {
+            ready = database::wait_until_ready(target, &pool) => ready,
+            result = answer_probes(options.metrics_listener.as_ref()) => result,
+        }
+    };
+    match shutdown.run_until_cancelled(waiting).await {
         Some(ready) => ready?,
         None => return Ok(()),
     }
@@ -143,4 +151,22 @@ pub async fn work(
     hookpost_worker::run(pool, wake, options, shutdown).await?;
     tracing::info!("worker stopped");
     Ok(())
+}
+
+/// Until the worker takes the listener over: alive, but not ready. A liveness probe that got no
+/// answer would have the process restarted for as long as the database is away.
+async fn answer_probes(listener: Option<&TcpListener>) -> Result<()> {
+    let Some(listener) = listener else {
+        return std::future::pending().await;
+    };
+    let copy = TcpListener::from_std(listener.as_fd().try_clone_to_owned()?.into())?;
+    // A connection that was kept alive would get these answers for good.
+    let answer = |status, text| (status, [(CONNECTION, "close")], text);
+    let routes = Router::new()
+        .route("/healthz", get(answer(StatusCode::OK, "ok\n")))
+        .fallback(answer(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "waiting for the database\n",
+        ));
+    Ok(axum::serve(copy, routes).await?)
 }

@@ -4,10 +4,15 @@
 // Public, so that a helper needs no caller in every build that shares the harness.
 pub mod support;
 
+mod catalogue;
 mod connecting;
+mod copies;
+mod dev_command;
+mod emit_examples;
 mod listen;
 mod migrating;
 mod pgbouncer;
 mod plpgsql_check;
 mod receiving;
+mod upgrading;
 mod worker_command;

@@ -25,6 +25,8 @@ begin atomic
   }'::text[])
   union all
   select 'portal', unnest('{hookpost_private.portal_%}'::text[])
+  union all
+  select part, 'hookpost_private.' || name from unnest('{app, worker}'::text[]) part, unnest('{findings, disk_use}'::text[]) name
   -- Holding a part's marker is what records the grant, in a copy of the schema too.
   union all
   select part, 'hookpost_private.is_' || part from unnest('{app, worker, portal}'::text[]) part;

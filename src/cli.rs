@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{crypto, dev, listen, migrate, process, worker};
+use crate::{crypto, dev, doctor, listen, migrate, process, worker};
 
 /// Webhook delivery that lives in your application's PostgreSQL.
 #[derive(Parser)]
@@ -25,6 +25,8 @@ enum Command {
     Worker(worker::Args),
     /// Receive webhooks on this machine: verify, print and forward them
     Listen(listen::Args),
+    /// Say what is wrong with an installation, and how to fix it
+    Doctor(doctor::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -48,6 +50,7 @@ fn run(command: Command) -> Result<()> {
             Command::Migrate(args) => migrate::run(args).await,
             Command::Worker(args) => worker::run(args).await,
             Command::Listen(args) => listen::run(args).await,
+            Command::Doctor(args) => doctor::run(args).await,
             Command::Completions { shell } => print_completions(shell),
         }
     });

@@ -5,6 +5,7 @@ pub mod cli;
 pub mod crypto;
 pub mod database;
 mod dev;
+mod doctor;
 mod listen;
 pub mod local_postgres;
 mod migrate;

@@ -16,7 +16,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::database::{self, DatabaseArgs, Target};
+use crate::database::{self, DatabaseArgs, DirectArgs, Target};
 use crate::pem;
 use crate::process::{self, LogArgs};
 
@@ -27,14 +27,8 @@ pub struct Args {
     #[command(flatten)]
     database: DatabaseArgs,
 
-    /// The same database without PgBouncer in between, to listen for new events
-    #[arg(
-        long,
-        env = "HOOKPOST_DIRECT_URL",
-        hide_env_values = true,
-        value_name = "URL"
-    )]
-    direct_url: Option<String>,
+    #[command(flatten)]
+    direct: DirectArgs,
 
     /// The most requests to have open at once
     #[arg(
@@ -81,12 +75,7 @@ pub async fn run(args: Args) -> Result<()> {
     args.log.start();
     let shutdown = process::shutdown_token()?;
     let target = args.database.target()?;
-    let direct = match &args.direct_url {
-        Some(url) => Some(Target::parse(url).context("--direct-url")?),
-        // PgBouncer accepts a LISTEN, and then hands the connection to someone else.
-        None if target.is_pooled() => None,
-        None => Some(target.clone()),
-    };
+    let direct = args.direct.target(&target)?;
     let extra_roots = match &args.ca_file {
         Some(path) => pem::certificates(path).context("--ca-file")?,
         None => Vec::new(),

@@ -50,3 +50,27 @@ impl DatabaseArgs {
         Target::parse("").context("the PG* variables")
     }
 }
+
+/// The flag that names the way to listen for notifications.
+#[derive(clap::Args)]
+pub struct DirectArgs {
+    /// The same database without PgBouncer in between, to listen for new events
+    #[arg(
+        long,
+        env = "HOOKPOST_DIRECT_URL",
+        hide_env_values = true,
+        value_name = "URL"
+    )]
+    direct_url: Option<String>,
+}
+
+impl DirectArgs {
+    /// Where to listen, if anywhere.
+    pub fn target(&self, database: &Target) -> Result<Option<Target>> {
+        match &self.direct_url {
+            Some(url) => Target::parse(url).context("--direct-url").map(Some),
+            // PgBouncer accepts a LISTEN, and then hands the connection to someone else.
+            None => Ok(Some(database.clone()).filter(|_| !database.is_pooled())),
+        }
+    }
+}

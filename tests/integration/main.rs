@@ -8,6 +8,7 @@ mod catalogue;
 mod connecting;
 mod copies;
 mod dev_command;
+mod doctor;
 mod emit_examples;
 mod listen;
 mod migrating;

@@ -1,6 +1,7 @@
 //! `hookpost worker` as a process: its flags, its log, its start and its end.
 
 use std::fs;
+use std::process::Command;
 
 use hookpost_verifier::Verifier;
 use jiff::Timestamp;
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 use crate::support::{
     ACCOUNT, App, Cluster, Database, PATIENCE, Process, Role, Scratch, eventually, finish,
-    hookpost, http_client, test_ca, until,
+    hookpost, http_client, test_ca, tool, until,
 };
 
 #[tokio::test]
@@ -205,4 +206,15 @@ async fn a_bad_flag_is_refused_by_name() {
             "{flags:?}: {error}"
         );
     }
+}
+
+#[tokio::test]
+async fn bash_completes_a_flag() {
+    let script = finish(hookpost(&["completions", "bash"])).await.success();
+    let typing = "COMP_WORDS=(hookpost worker --conc) COMP_CWORD=2
+                  _hookpost hookpost --conc worker; echo $COMPREPLY";
+    let mut bash = Command::new(tool("bash"));
+    bash.args(["-c", &format!("{script}\n{typing}")]);
+
+    assert_eq!(finish(bash).await.success(), "--concurrency\n");
 }

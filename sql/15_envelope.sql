@@ -39,7 +39,8 @@ begin
   -- 1e100000 is stored in a few bytes and printed in 100,001, so count before printing much.
   -- The empty path unpacks a value that was compressed in a table.
   if pg_column_size(data #> '{}') > 4096 then
-    for number in select jsonb_path_query(data, 'strict $.** ? (@.type() == "number")') loop
+    -- jsonb_path_query takes time that grows with the square of its matches.
+    for number in select jsonb_array_elements(jsonb_path_query_array(data, 'strict $.** ? (@.type() == "number")')) loop
       digits := digits + octet_length(number::text);
       if digits > max_bytes then
         return null;

@@ -8,12 +8,12 @@ begin atomic
   insert into hookpost_private.tests (webhook, data) values (queue_test.webhook, queue_test.data) returning id;
 end;
 
-create or replace function hookpost.send_test(webhook uuid)
+create or replace function hookpost.send_test(webhook uuid, example_of text default null, version text default null)
 returns uuid
 language sql
 security definer
 set search_path = pg_catalog, pg_temp
-return hookpost_private.queue_test((hookpost_private.find_webhook(webhook)).key, '{"message":"This is a test event."}');
+return hookpost_private.queue_test((hookpost_private.find_webhook(webhook)).key, hookpost_private.test_data(example_of, version));
 
 -- No row until a worker has sent it.
 create or replace function hookpost.test_result(test uuid)

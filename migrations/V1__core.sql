@@ -239,13 +239,17 @@ create unlogged sequence hookpost_private.bell minvalue 0;
 -- Paused or deleted webhooks whose waiting deliveries are yet to be marked as failed.
 create table hookpost_private.sweeps (
   id bigint generated always as identity primary key,
-  webhook integer not null
+  webhook integer not null,
+  -- Set for a single delivery that has no row yet.
+  event bigint
 );
 
 -- Deleted accounts whose events are yet to be removed.
 create table hookpost_private.purges (
   id bigint generated always as identity primary key,
-  account_key integer not null
+  account_key integer not null,
+  -- Set under the dispatch lock. By then any intake that missed the deletion has committed.
+  is_ready boolean not null default false
 );
 
 -- At most one row: the pass of retention over the events.

@@ -6,7 +6,10 @@
 -- So an open transaction holds nothing up, and costs nothing while it stays open.
 
 -- Makes sure that each webhook has a lane. A new one starts at `after` and goes last in turn.
-create or replace function hookpost_private.open_lanes(inout state hookpost_private.dispatch_states, webhooks integer[], after bigint)
+-- The generation is that of the queued deliveries: the webhook may have been paused since.
+create or replace function hookpost_private.open_lanes(
+  inout state hookpost_private.dispatch_states, webhooks integer[], generations integer[], after bigint
+)
 language plpgsql
 as $$
 #variable_conflict use_variable
@@ -14,16 +17,47 @@ declare
   opened integer;
 begin
   insert into hookpost_private.lanes (turn, after, webhook, generation)
-  select state.tick + row_number() over (), after, w.key, w.open_generation
-  from unnest(webhooks) wanted (key)
-  cross join lateral (select w.key, w.open_generation from hookpost_private.webhooks w where w.key = wanted.key offset 0) w
+  select state.tick + row_number() over (), after, w.key, w.generation
+  from unnest(webhooks, generations) w (key, generation)
   where not exists (
     select from hookpost_private.lanes l
-    where l.webhook = w.key and l.turn + 0 >= state.lane_floor and l.generation = w.open_generation
+    where l.webhook = w.key and l.turn + 0 >= state.lane_floor and l.generation = w.generation
     offset 0
   );
   get diagnostics opened = row_count;
   state.tick := state.tick + opened;
+end
+$$;
+
+-- Writes the failed deliveries of events that were paused out before intake. A resend or recover
+-- may have written the row already, and holds the event's lock until it commits. Waiting for that
+-- would hold up every worker, so such a delivery is left to a later sweep.
+create or replace function hookpost_private.cut_off(webhooks integer[], seqs bigint[])
+returns void
+language plpgsql
+as $$
+#variable_conflict use_variable
+begin
+  with wanted as materialized (
+    select t.webhook, e.*, exists (select from hookpost_private.events free where free.seq = t.event for update skip locked) as is_free
+    from unnest(webhooks, seqs) t (webhook, event)
+    cross join lateral (
+      select e.seq, e.id, e.type, e.created_at, octet_length(e.data) as size, e.generations[array_position(e.webhooks, t.webhook)] as generation
+      from hookpost_private.events e
+      where e.seq = t.event
+      offset 0
+    ) e
+  ),
+  postponed as (
+    insert into hookpost_private.sweeps (webhook, event) select t.webhook, t.seq from wanted t where not t.is_free
+  )
+  insert into hookpost_private.deliveries (event, created_at, id, webhook, generation, status, size, type, error)
+  select t.seq, t.created_at, hookpost_private.delivery_id(w.id, t.id), t.webhook, t.generation, 'failed', t.size, t.type,
+    hookpost_private.disabled_error()
+  from wanted t
+  cross join lateral (select w.id from hookpost_private.webhooks w where w.key = t.webhook offset 0) w
+  where t.is_free
+  on conflict do nothing;
 end
 $$;
 
@@ -33,7 +67,7 @@ language plpgsql
 as $$
 declare
   before bigint := state.tick;
-  queued integer[];
+  made record;
 begin
   with batch as materialized (
     select e.*, before + row_number() over () as position
@@ -66,25 +100,23 @@ begin
     cross join lateral (select w.id, w.open_generation from hookpost_private.webhooks w where w.key = b.webhook offset 0) w
     where b.generation > 0
   ),
-  -- A resend may have made the row already.
-  cut_off as (
-    insert into hookpost_private.deliveries (event, created_at, id, webhook, generation, status, size, type, error)
-    select t.seq, t.created_at, t.id, t.webhook, t.generation, 'failed', t.size, t.type, hookpost_private.disabled_error()
-    from targets t
-    where not t.is_open
-    on conflict do nothing
-  ),
   pending as (
     insert into hookpost_private.deliveries (event, created_at, id, webhook, generation, status, size, type, due_at, position)
     select t.seq, t.created_at, t.id, t.webhook, t.generation, 'pending', t.size, t.type, t.created_at, t.position
     from targets t
     where t.is_open
-    returning webhook
+    returning webhook, generation
   )
-  select before + (select count(*) from batch), array(select distinct p.webhook from pending p)
-  into state.tick, queued;
+  select (select count(*) from batch) as events, queued.*, closed.* into made
+  from
+    (select array_agg(p.webhook), array_agg(p.generation) from (select distinct * from pending) p) queued (webhooks, generations),
+    (select array_agg(t.webhook), array_agg(t.seq) from targets t where not t.is_open) closed (closed_webhooks, closed_seqs);
 
-  state := hookpost_private.open_lanes(state, queued, before);
+  if made.closed_seqs is not null then
+    perform hookpost_private.cut_off(made.closed_webhooks, made.closed_seqs);
+  end if;
+  state.tick := before + made.events;
+  state := hookpost_private.open_lanes(state, made.webhooks, made.generations, before);
 end
 $$;
 

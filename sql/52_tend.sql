@@ -29,7 +29,8 @@ as $$
 declare
   before bigint := state.tick;
   moment timestamptz := clock_timestamp();
-  queued integer[];
+  webhooks integer[];
+  generations integer[];
 begin
   with due as materialized (
     select d.place, row_number() over () as nth,
@@ -51,12 +52,13 @@ begin
       error = case when due.is_open then d.error else hookpost_private.disabled_error() end
     from due
     where d.ctid = due.place
-    returning d.webhook, due.is_open
+    returning d.webhook, d.generation, due.is_open
   )
-  select (select count(*) from due), array(select distinct c.webhook from changed c where c.is_open) into admitted, queued;
+  select (select count(*) from due), array_agg(c.webhook), array_agg(c.generation) into admitted, webhooks, generations
+  from (select distinct c.webhook, c.generation from changed c where c.is_open) c;
 
   state.tick := before + admitted;
-  state := hookpost_private.open_lanes(state, queued, before);
+  state := hookpost_private.open_lanes(state, webhooks, generations, before);
 end
 $$;
 
@@ -67,12 +69,24 @@ language plpgsql
 as $$
 declare
   job hookpost_private.sweeps;
+  waiting tid[];
   swept integer;
+  postponed record;
 begin
-  for job in select * from hookpost_private.sweeps s order by s.id limit batch_size loop
-    update hookpost_private.deliveries d
-    set status = 'failed', due_at = null, position = null, error = hookpost_private.disabled_error()
-    where d.ctid = any (array(
+  if not exists (select from hookpost_private.sweeps) then
+    return false;
+  end if;
+
+  with taken as (
+    delete from hookpost_private.sweeps s
+    where s.ctid = any (array(select s.ctid from hookpost_private.sweeps s where s.event is not null order by s.id limit batch_size))
+    returning s.webhook, s.event
+  )
+  select array_agg(t.webhook) as webhooks, array_agg(t.event) as seqs into postponed from taken t;
+  perform hookpost_private.cut_off(postponed.webhooks, postponed.seqs);
+
+  for job in select * from hookpost_private.sweeps s where s.event is null order by s.id limit batch_size loop
+    waiting := array(
       select d.ctid
       from hookpost_private.deliveries d
       where d.webhook = job.webhook and d.status = 'pending'
@@ -80,11 +94,16 @@ begin
         and d.event not in (select o.event from hookpost_private.open_requests o where o.webhook = job.webhook)
       order by d.type, d.created_at
       limit batch_size
-      for no key update skip locked
-    ));
+    );
+    update hookpost_private.deliveries d
+    set status = 'failed', due_at = null, position = null, error = hookpost_private.disabled_error()
+    where d.ctid = any (array(select d.ctid from hookpost_private.deliveries d where d.ctid = any (waiting) for no key update skip locked));
     get diagnostics swept = row_count;
-    if swept < batch_size then
-      delete from hookpost_private.sweeps s where s.id = job.id;
+
+    delete from hookpost_private.sweeps s where s.id = job.id;
+    -- Rows that are left or locked get another turn, after the other webhooks'.
+    if swept < cardinality(waiting) or swept = batch_size then
+      insert into hookpost_private.sweeps (webhook) values (job.webhook);
     end if;
     batch_size := batch_size - swept - 10;
     if batch_size <= 0 then
@@ -116,6 +135,7 @@ declare
 begin
   perform hookpost_private.expire_leases(state, settings);
   perform hookpost_private.apply_pauses();
+  update hookpost_private.purges set is_ready = true where not is_ready;
   more := hookpost_private.sweep(batch_size);
   due := hookpost_private.admit_due(state, batch_size);
   state := due.state;

@@ -97,7 +97,7 @@ declare
   job hookpost_private.purges;
   seqs bigint[];
 begin
-  select * into job from hookpost_private.purges p order by p.id limit 1;
+  select * into job from hookpost_private.purges p where p.is_ready order by p.id limit 1;
   if not found then
     return false;
   end if;

@@ -15,5 +15,6 @@ mod migrating;
 mod pgbouncer;
 mod plpgsql_check;
 mod receiving;
+mod sending;
 mod upgrading;
 mod worker_command;

@@ -1,0 +1,64 @@
+//! A delivery's whole life, from `emit` to its removal from the log.
+
+mod emitting;
+mod pausing;
+mod payloads;
+mod recovering;
+mod refusals;
+mod resending;
+mod retention;
+mod subscriptions;
+mod typed_input;
+mod urls;
+
+use serde_json::Value;
+use uuid::Uuid;
+
+use crate::support::{App, Claim, Delivery, ManualWorker, Webhook};
+
+const DISABLED: &str = "Webhook is disabled or deleted.";
+
+/// One webhook and a worker driven by hand, for the rules that are SQL's alone.
+async fn by_hand() -> (App, Webhook, ManualWorker) {
+    let app = App::without_worker().await;
+    let webhook = app.webhook_answering(200).await;
+    let worker = app.manual_worker().await;
+    (app, webhook, worker)
+}
+
+impl App {
+    /// Emits an event for the one webhook, and returns its delivery's id.
+    async fn emit_one(&self) -> Uuid {
+        let event = self.emit("timeEntry.created").await;
+        self.delivery_of(&event).await.id
+    }
+
+    /// Calls a function that takes one id, and returns whether it changed anything.
+    async fn call(&self, function: &str, id: Uuid) -> bool {
+        self.one(&format!("select hookpost.{function}($1)"), &[&id])
+            .await
+    }
+
+    async fn update_webhook(&self, webhook: Uuid, changes: Value) -> bool {
+        let sql = "select hookpost.update_webhook($1, $2)";
+        self.one(sql, &[&webhook, &changes]).await
+    }
+}
+
+impl Delivery {
+    /// Its status and the number of its last attempt.
+    fn state(&self) -> (&str, i32) {
+        (&self.status, self.attempts)
+    }
+}
+
+/// Which deliveries were claimed, and for which attempt.
+fn claimed(claims: &[Claim]) -> Vec<(Uuid, i32)> {
+    let pairs = claims.iter().map(|claim| (claim.delivery, claim.attempt));
+    pairs.collect()
+}
+
+#[track_caller]
+fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in {text:?}");
+}

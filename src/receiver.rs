@@ -58,7 +58,11 @@ impl LocalCa {
         key_file.lock()?;
         let is_new = key_file.metadata()?.len() == 0;
         if is_new {
-            key_file.write_all(KeyPair::generate()?.serialize_pem().as_bytes())?;
+            key_file.write_all(
+                KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?
+                    .serialize_pem()
+                    .as_bytes(),
+            )?;
         }
         let key = KeyPair::from_pem(&fs::read_to_string(&key_path)?)?;
 
@@ -89,7 +93,7 @@ impl LocalCa {
 
     /// Signs a certificate for a new key.
     pub fn issue(&self, params: &CertificateParams) -> Result<(rcgen::Certificate, KeyPair)> {
-        let key = KeyPair::generate()?;
+        let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
         Ok((params.signed_by(&key, &self.issuer)?, key))
     }
 

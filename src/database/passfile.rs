@@ -16,12 +16,17 @@ pub fn password(path: &Path, wanted: [&str; 4]) -> Option<String> {
     let text = fs::read_to_string(path)
         .inspect_err(|error| tracing::warn!("ignoring {}: {error}", path.display()))
         .ok()?;
-    find(&text, wanted)
+    let password = find(&text, wanted)?;
+    if password.ends_with(char::is_whitespace) {
+        let path = path.display();
+        tracing::warn!("the password in {path} ends with a space, which counts as part of it");
+    }
+    Some(password)
 }
 
 fn find(text: &str, wanted: [&str; 4]) -> Option<String> {
     text.trim_start_matches('\u{feff}')
-        .lines()
+        .split(['\r', '\n'])
         .map(|line| fields(line.trim_start()))
         .filter(|fields| fields.len() >= 5)
         .find(|fields| (0..4).all(|i| fields[i] == "*" || fields[i] == wanted[i]))
@@ -50,7 +55,7 @@ mod tests {
     #[test]
     fn the_first_matching_line_wins() {
         let text =
-            "#db:*:*:*:old\r\ndb:5432:app:other:no\r\ndb:*:app:me:a\\:b\\\\c\r\n*:*:*:me:any\r\n";
+            "#db:*:*:*:old\rdb:5432:app:other:no\r\ndb:*:app:me:a\\:b\\\\c\r\n*:*:*:me:any\r\n";
         let find = |host, user| find(text, [host, "5432", "app", user]);
         assert_eq!(find("db", "me").as_deref(), Some(r"a:b\c"));
         assert_eq!(find("elsewhere", "me").as_deref(), Some("any"));

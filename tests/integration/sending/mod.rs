@@ -1,20 +1,32 @@
 //! A delivery's whole life, from `emit` to its removal from the log.
 
+mod connections;
+mod custom_headers;
 mod emitting;
+mod fairness;
+mod interruptions;
+mod names;
+mod pause_mail;
 mod pausing;
 mod payloads;
 mod recovering;
 mod refusals;
+mod request;
 mod resending;
+mod responses;
 mod retention;
+mod schedule;
+mod signing;
 mod subscriptions;
+mod test_events;
 mod typed_input;
 mod urls;
+mod volume;
 
 use serde_json::Value;
 use uuid::Uuid;
 
-use crate::support::{App, Claim, Delivery, ManualWorker, Webhook};
+use crate::support::{App, Attempt, Claim, Delivery, ManualWorker, Webhook};
 
 const DISABLED: &str = "Webhook is disabled or deleted.";
 
@@ -39,6 +51,21 @@ impl App {
             .await
     }
 
+    /// Sends one event to a URL of its own account, and returns the first attempt.
+    async fn attempt_at(&self, url: &str) -> Attempt {
+        let delivery = self.emit_to(url).await;
+        self.wait_for_attempt(delivery, 1).await;
+        self.attempts(delivery).await.swap_remove(0)
+    }
+
+    /// Emits an event to a new webhook of a new account, and returns its delivery's id.
+    async fn emit_to(&self, url: &str) -> Uuid {
+        let account = Uuid::new_v4().to_string();
+        self.create_webhook(&account, url, "").await;
+        let event = self.emit_in(&account, "a", Value::Null).await;
+        self.delivery_of(&event).await.id
+    }
+
     async fn update_webhook(&self, webhook: Uuid, changes: Value) -> bool {
         let sql = "select hookpost.update_webhook($1, $2)";
         self.one(sql, &[&webhook, &changes]).await
@@ -49,6 +76,14 @@ impl Delivery {
     /// Its status and the number of its last attempt.
     fn state(&self) -> (&str, i32) {
         (&self.status, self.attempts)
+    }
+}
+
+impl Attempt {
+    #[track_caller]
+    fn assert_failed_with(&self, cause: &str) {
+        assert_eq!(self.status_code, None, "{self:?}");
+        assert_contains(self.error.as_ref().unwrap(), cause);
     }
 }
 

@@ -63,6 +63,11 @@ impl App {
         worker
     }
 
+    #[must_use]
+    pub async fn start_workers(&self, count: usize, flags: &[&str]) -> Vec<Process> {
+        futures_util::future::join_all((0..count).map(|_| self.start_worker(flags))).await
+    }
+
     /// Changes settings: `app.set("pause_after = 3, retry_schedule = '{}'")`.
     pub async fn set(&self, assignments: &str) {
         self.run(&format!("update hookpost.settings set {assignments}"))

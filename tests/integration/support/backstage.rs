@@ -86,10 +86,14 @@ impl Database {
 }
 
 impl Sql {
-    /// Ends the wait of every mail that is to be tried again, and returns how many there are.
-    pub async fn hurry_mail(&self) -> usize {
-        let sql = "update hookpost_private.mails set due_at = now() returning id";
-        self.rows(sql, &[]).await.len()
+    pub async fn unsent_mails(&self) -> i64 {
+        self.count("hookpost_private.mails").await
+    }
+
+    /// Ends the wait of every mail that is to be tried again.
+    pub async fn hurry_mail(&self) {
+        self.run("update hookpost_private.mails set due_at = now()")
+            .await;
     }
 }
 

@@ -12,6 +12,7 @@ mod process;
 mod receiver;
 mod seeded;
 mod sql;
+mod tally;
 mod wait;
 mod wire;
 
@@ -27,5 +28,6 @@ pub use self::process::{Finished, Process, finish, free_port, hookpost, tool};
 pub use self::receiver::{Answer, Endpoint, Gate, Receiver, Request, test_ca};
 pub use self::seeded::samples;
 pub use self::sql::{Params, Sql};
+pub use self::tally::Tally;
 pub use self::wait::{PATIENCE, eventually, until};
 pub use self::wire::{Peer, Wire};

@@ -14,9 +14,12 @@ from hookpost_private.dispatch_state s
 cross join lateral (
   select s.taken_through + 1, 9223372036854775807
   union all
+  -- Through an array, the planner guesses ten spans. Otherwise it guesses tens of thousands, and
+  -- every reader of the log waits for the JIT compiler.
   select lower(r), upper(r)
-  from hookpost_private.unseen u, unnest(u.seqs) r
-  where u.horizon >= least(s.recheck_from, pg_snapshot_xmin(s.snapshot))
+  from unnest(array(
+    select unnest(u.seqs) from hookpost_private.unseen u where u.horizon >= least(s.recheck_from, pg_snapshot_xmin(s.snapshot))
+  )) r
 ) span (first, beyond)
 -- The offset keeps this a range scan, whatever the planner guesses about the span.
 cross join lateral (select * from hookpost_private.events e where e.seq >= span.first and e.seq < span.beyond offset 0) e;

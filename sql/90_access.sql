@@ -21,7 +21,7 @@ begin atomic
   select 'worker', unnest('{
     hookpost_private.exchange, hookpost_private.leased_requests, hookpost_private.networks_to_refuse, hookpost_private.tend,
     hookpost_private.clean_up, hookpost_private.claim_tests, hookpost_private.finish_test, hookpost_private.claim_mail,
-    hookpost_private.finish_mail, hookpost_private.health_figures
+    hookpost_private.finish_mail, hookpost_private.end_torn_calls, hookpost_private.health_figures
   }'::text[])
   union all
   select 'portal', unnest('{hookpost_private.portal_%}'::text[])

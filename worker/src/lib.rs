@@ -96,6 +96,7 @@ pub async fn run(
             mail::run(&worker, options.mail),
             upkeep::tend(&worker),
             upkeep::clean_up(&worker),
+            upkeep::end_torn_calls(&worker),
         )?;
         Ok(())
     }))

@@ -37,6 +37,18 @@ pub async fn clean_up(worker: &Worker) -> Result<()> {
     repeat(worker, sql, &parameters, |row| Ok(row.try_get(0)?)).await
 }
 
+/// Frees the locks of a call that the network cut short, be it this worker's or another's.
+pub async fn end_torn_calls(worker: &Worker) -> Result<()> {
+    let sql = "select * from hookpost_private.end_torn_calls()";
+    repeat(worker, sql, &[], |row| {
+        if row.try_get::<_, i32>("ended")? > 0 {
+            tracing::warn!("ended a database session that went silent in the middle of a call");
+        }
+        Ok(row.try_get("wait_ms")?)
+    })
+    .await
+}
+
 async fn repeat(
     worker: &Worker,
     sql: &str,

@@ -210,3 +210,8 @@ impl ManualWorker {
         })
     }
 }
+
+/// Whether these bytes from a worker to PostgreSQL ask for its next turn.
+pub fn is_turn(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(bytes).contains("hookpost_private.exchange")
+}

@@ -15,7 +15,8 @@ use super::{PATIENCE, eventually};
 
 /// The real binary, out of reach of the developer's own database and settings.
 pub fn hookpost(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hookpost"));
+    let other_build = env::var_os("HOOKPOST_TEST_BINARY");
+    let mut command = Command::new(other_build.unwrap_or(env!("CARGO_BIN_EXE_hookpost").into()));
     clear_connection_variables(&mut command);
     command.args(arguments);
     command

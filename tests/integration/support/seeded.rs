@@ -10,3 +10,8 @@ pub fn samples<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
         .map(|_| strategy.new_tree(&mut runner).unwrap().current())
         .collect()
 }
+
+/// A seed or a size that the environment may set, for a longer run.
+pub fn number_from_env(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.trim().parse().expect(name))
+}

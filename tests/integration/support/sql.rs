@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use hookpost::database::Target;
 use tokio_postgres::error::DbError;
 use tokio_postgres::types::{FromSqlOwned, ToSql};
-use tokio_postgres::{Client, Error, Row};
+use tokio_postgres::{Client, Error, NoTls, Row};
 
 use super::until;
 
@@ -17,6 +17,12 @@ pub struct Sql(Client);
 impl Sql {
     pub async fn connect(url: &str) -> Self {
         Self(Target::exactly(url).unwrap().client().await.unwrap())
+    }
+
+    pub async fn connect_to_standby(url: &str) -> Self {
+        let (client, connection) = tokio_postgres::connect(url, NoTls).await.unwrap();
+        tokio::spawn(connection);
+        Self(client)
     }
 
     /// Runs one statement or several, `begin` and `commit` among them.

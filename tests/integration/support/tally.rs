@@ -1,8 +1,15 @@
 //! A receiver light enough for millions of requests.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use fastrand::Rng;
+use tokio::sync::watch;
+use tokio::time::sleep;
 
 use super::{Peer, Wire, until};
+
+const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n";
 
 #[derive(Default)]
 struct Record {
@@ -15,29 +22,58 @@ struct Record {
 pub struct Tally {
     wire: Wire,
     record: Arc<Mutex<Record>>,
+    is_held: watch::Sender<bool>,
 }
 
 impl Tally {
+    /// Answers 200 at once.
     pub async fn start() -> Self {
-        let record = Arc::new(Mutex::new(Record::default()));
-        let shared = record.clone();
+        Self::with(None).await
+    }
+
+    /// Takes up to 20 ms to answer, and turns one request in 50 away, uncounted, with 503.
+    pub async fn unsteady(random: Rng) -> Self {
+        Self::with(Some(random)).await
+    }
+
+    async fn with(mut random: Option<Rng>) -> Self {
+        let (record, is_held) = (Arc::<Mutex<Record>>::default(), watch::Sender::new(false));
+        let shared = (record.clone(), is_held.subscribe());
         let wire = Wire::start(move |mut peer: Peer| {
-            let record = shared.clone();
+            let (record, mut is_held) = shared.clone();
+            let mut random = random.as_mut().map(Rng::fork);
             async move {
-                while let Some((_, body)) = peer.request().await {
-                    let data = str::from_utf8(&body).unwrap().rsplit(':').next().unwrap();
-                    record
-                        .lock()
-                        .unwrap()
-                        .note(data.trim_end_matches('}').parse().unwrap());
-                    peer.send(Peer::OK).await;
+                loop {
+                    let (_, body) = peer.request().await?;
+                    if random.as_mut().is_some_and(|random| random.u8(..50) == 0) {
+                        peer.send(BUSY).await?;
+                        continue;
+                    }
+                    record.lock().unwrap().note(&body);
+                    if let Some(random) = &mut random {
+                        sleep(Duration::from_millis(random.u64(..20))).await;
+                    }
+                    if is_held.wait_for(|is_held| !is_held).await.is_err() {
+                        return Some(());
+                    }
+                    peer.send(Peer::OK).await?;
                 }
             }
         });
         Self {
             wire: wire.await,
             record,
+            is_held,
         }
+    }
+
+    /// While it is held, requests are counted and stay open.
+    pub fn hold(&self, is_held: bool) {
+        self.is_held.send_replace(is_held);
+    }
+
+    pub fn highest(&self) -> Option<usize> {
+        self.record.lock().unwrap().counts.len().checked_sub(1)
     }
 
     pub fn url(&self) -> String {
@@ -70,7 +106,9 @@ impl Tally {
 }
 
 impl Record {
-    fn note(&mut self, number: usize) {
+    fn note(&mut self, body: &[u8]) {
+        let data = str::from_utf8(body).unwrap().rsplit(':').next().unwrap();
+        let number: usize = data.trim_end_matches('}').parse().unwrap();
         if self.counts.len() <= number {
             self.counts.resize(number + 1, 0);
         }

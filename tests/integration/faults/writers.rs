@@ -1,0 +1,156 @@
+//! The application: it emits numbers, and notes them in a table of its own in the same transaction.
+//! That table decides what was committed, also where a crash took the answer to COMMIT.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use fastrand::Rng;
+use hookpost::database::Target;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio::time::{MissedTickBehavior, interval, sleep};
+use tokio_postgres::Client;
+use tokio_util::sync::CancellationToken;
+
+pub const ACCOUNTS: usize = 20;
+pub const SCHEMA: &str = "create table ledger (first integer, last integer);
+                          grant insert on ledger to public";
+
+const WRITERS: u32 = 4;
+const TRANSACTIONS_A_SECOND: u32 = 20;
+
+/// What the writers were told.
+#[derive(Default)]
+pub struct Answers {
+    pub committed: Vec<Range<usize>>,
+    pub rolled_back: Vec<Range<usize>>,
+}
+
+#[derive(Default)]
+struct Progress {
+    next: AtomicUsize,
+    committed: AtomicUsize,
+    stop: CancellationToken,
+}
+
+pub struct Writers {
+    tasks: JoinSet<Answers>,
+    progress: Arc<Progress>,
+}
+
+impl Writers {
+    /// Together they emit about `rate` events a second.
+    pub fn start(url: &watch::Sender<Option<String>>, rate: usize, random: &mut Rng) -> Self {
+        let progress = Arc::new(Progress::default());
+        let writers = (0..WRITERS).map(|_| Writer {
+            url: url.subscribe(),
+            largest: 2 * rate.div_ceil((WRITERS * TRANSACTIONS_A_SECOND) as usize),
+            random: random.fork(),
+            progress: progress.clone(),
+            answers: Answers::default(),
+        });
+        Self {
+            tasks: writers.map(Writer::run).collect(),
+            progress,
+        }
+    }
+
+    /// The lowest number that is yet to be emitted.
+    pub fn next_number(&self) -> usize {
+        self.progress.next.load(Ordering::SeqCst)
+    }
+
+    pub fn committed(&self) -> usize {
+        self.progress.committed.load(Ordering::SeqCst)
+    }
+
+    pub async fn stop(&mut self) -> Answers {
+        self.progress.stop.cancel();
+        let mut all = Answers::default();
+        for answers in std::mem::take(&mut self.tasks).join_all().await {
+            all.committed.extend(answers.committed);
+            all.rolled_back.extend(answers.rolled_back);
+        }
+        all
+    }
+}
+
+struct Writer {
+    url: watch::Receiver<Option<String>>,
+    largest: usize,
+    random: Rng,
+    progress: Arc<Progress>,
+    answers: Answers,
+}
+
+impl Writer {
+    async fn run(mut self) -> Answers {
+        let mut pace = interval(Duration::from_secs(1) / TRANSACTIONS_A_SECOND);
+        pace.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        let mut connection = None;
+        while !self.progress.stop.is_cancelled() {
+            pace.tick().await;
+            connection = match connection {
+                Some(client) => self.transact(&client).await.map(|()| client),
+                None => self.connect().await,
+            };
+        }
+        self.answers
+    }
+
+    async fn connect(&self) -> Option<Client> {
+        let url = self.url.borrow().clone()?;
+        Target::exactly(&url).unwrap().client().await.ok()
+    }
+
+    async fn transact(&mut self, client: &Client) -> Option<()> {
+        let (numbers, mut sql) = self.emit();
+        if self.random.u8(..20) == 0 {
+            let (undone, emit) = self.emit();
+            sql += &format!("savepoint inner_work; {emit} rollback to inner_work;");
+            self.answers.rolled_back.push(undone);
+        }
+        execute(client, &format!("begin; {sql}")).await?;
+        // Some stay open, so that commits overtake each other.
+        if self.random.u8(..50) == 0 {
+            sleep(Duration::from_millis(self.random.u64(..500))).await;
+        }
+        if self.random.u8(..10) == 0 {
+            self.answers.rolled_back.push(numbers);
+            return execute(client, "rollback").await;
+        }
+        execute(client, "commit").await?;
+        let progress = &self.progress;
+        progress
+            .committed
+            .fetch_add(numbers.len(), Ordering::SeqCst);
+        self.answers.committed.push(numbers);
+        Some(())
+    }
+
+    /// Some new numbers, and the statements that emit and note them.
+    fn emit(&mut self) -> (Range<usize>, String) {
+        let count = self.random.usize(1..=self.largest);
+        let first = self.progress.next.fetch_add(count, Ordering::SeqCst);
+        let last = first + count - 1;
+        let sql = format!(
+            "insert into ledger values ({first}, {last});
+             select count(hookpost.emit((n % {ACCOUNTS})::text, 'a', to_jsonb(n), event_id => n::text))
+             from generate_series({first}, {last}) n;"
+        );
+        (first..last + 1, sql)
+    }
+}
+
+/// `None` if the server has gone. No other error may reach an application.
+async fn execute(client: &Client, sql: &str) -> Option<()> {
+    let result = client.batch_execute(sql).await;
+    if let Err(error) = &result
+        && let Some(code) = error.code()
+    {
+        assert!(code.code().starts_with("57P"), "{error:?}");
+    }
+    result.ok()
+}

@@ -16,7 +16,8 @@ select
   s.environment,
   coalesce(s.strict_event_types, false) as strict_event_types,
   coalesce(s.warn_after, '1 hour') as warn_after,
-  s.operator_account
+  s.operator_account,
+  coalesce(s.portal_frame_origins, '{}') as portal_frame_origins
 from (select) one
 left join hookpost_private.stored_settings s on true;
 
@@ -29,6 +30,7 @@ begin
   s.portal_url := rtrim(hookpost_private.checked_line('portal_url', s.portal_url, 2048), '/');
   s.webhook_page_url := hookpost_private.checked_line('webhook_page_url', s.webhook_page_url, 2048);
   s.environment := lower(hookpost_private.checked_line('environment', s.environment, 255));
+  s.portal_frame_origins := hookpost_private.checked_origins('portal_frame_origins', s.portal_frame_origins);
   -- An array may start at any index; attempts count from 1.
   s.retry_schedule := s.retry_schedule[:];
 

@@ -13,8 +13,11 @@ begin
   if valid_for <= '0' or valid_for > '10 years' then
     perform hookpost_private.refuse('valid_for', 'must be more than zero and at most 10 years');
   end if;
-  insert into hookpost_private.tokens (hash, kind, account_key, webhook, rights, name, expires_at)
-  values (sha256(convert_to(token, 'UTF8')), kind, account_key, webhook, rights, name, clock_timestamp() + valid_for);
+  insert into hookpost_private.tokens (hash, kind, account_key, webhook, rights, name, ending, expires_at)
+  values (
+    sha256(convert_to(token, 'UTF8')), kind, account_key, webhook, rights, name, case kind when 'api_key' then right(token, 4) end,
+    clock_timestamp() + valid_for
+  );
   return token;
 end
 $$;
@@ -60,6 +63,15 @@ begin
   );
 end
 $$;
+
+-- No part is granted this: it shows every account.
+create or replace function hookpost.operator_link(valid_for interval default '1 hour')
+returns text
+language sql
+security definer
+set search_path = pg_catalog, pg_temp
+return (select s.portal_url from hookpost.settings s) || '/p/'
+  || hookpost_private.new_token('operator', null, null, 'read', coalesce(valid_for, '1 hour'));
 
 -- The application's own page for a webhook, or null if the setting is empty.
 create or replace function hookpost_private.webhook_page(account text, webhook uuid)

@@ -10,6 +10,7 @@ begin atomic
     hookpost.emit, hookpost.set_account, hookpost.delete_account, hookpost.create_webhook, hookpost.update_webhook,
     hookpost.pause_webhook, hookpost.resume_webhook, hookpost.delete_webhook, hookpost.rotate_secret, hookpost.resend,
     hookpost.recover, hookpost.send_test, hookpost.test_result, hookpost.portal_link, hookpost.create_api_key,
+    hookpost.revoke_api_key, hookpost.api_keys, hookpost.catch_up,
     hookpost.accounts, hookpost.webhooks, hookpost.events, hookpost.deliveries, hookpost.attempts, hookpost.settings,
     hookpost.declare_event_type, hookpost.delete_event_type, hookpost.event_types, hookpost.openapi,
     hookpost.discard_events, hookpost.health, hookpost_private.health_figures,

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{crypto, dev, doctor, listen, migrate, process, worker};
+use crate::{crypto, dev, doctor, listen, migrate, portal, process, worker};
 
 /// Webhook delivery that lives in your application's PostgreSQL.
 #[derive(Parser)]
@@ -23,6 +23,8 @@ enum Command {
     Migrate(migrate::Args),
     /// Send webhooks. Any number of workers can share a database
     Worker(worker::Args),
+    /// Serve the customers' pages and the HTTP API
+    Portal(portal::Args),
     /// Receive webhooks on this machine: verify, print and forward them
     Listen(listen::Args),
     /// Say what is wrong with an installation, and how to fix it
@@ -49,6 +51,7 @@ fn run(command: Command) -> Result<()> {
             Command::Dev(args) => dev::run(args).await,
             Command::Migrate(args) => migrate::run(args).await,
             Command::Worker(args) => worker::run(args).await,
+            Command::Portal(args) => portal::run(args).await,
             Command::Listen(args) => listen::run(args).await,
             Command::Doctor(args) => doctor::run(args).await,
             Command::Completions { shell } => print_completions(shell),

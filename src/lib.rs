@@ -10,6 +10,7 @@ mod listen;
 pub mod local_postgres;
 mod migrate;
 mod pem;
+mod portal;
 mod process;
 pub mod receiver;
 pub mod schema;

@@ -1,0 +1,91 @@
+//! The log, sending again and catching up.
+
+use axum::Json;
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum_extra::extract::Query;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use super::{Body, Key};
+use crate::Portal;
+use crate::error::Result;
+use crate::model::{
+    CatchUpQuery, DeliveryDetails, DeliveryPage, EventPage, LogQuery, Recovered, Recovery, Stats,
+};
+
+pub fn routes() -> OpenApiRouter<Portal> {
+    OpenApiRouter::new()
+        .routes(routes!(list_deliveries))
+        .routes(routes!(get_delivery))
+        .routes(routes!(resend_delivery))
+        .routes(routes!(recover))
+        .routes(routes!(get_stats))
+        .routes(routes!(catch_up))
+}
+
+/// Read the log
+#[utoipa::path(get, path = "/v1/deliveries", tag = "Deliveries", params(LogQuery),
+    responses((status = OK, description = "A page of deliveries.", body = DeliveryPage)))]
+async fn list_deliveries(key: Key, Query(query): Query<LogQuery>) -> Result<Json<DeliveryPage>> {
+    key.deliveries(query).await.map(Json)
+}
+
+/// Get a delivery
+#[utoipa::path(get, path = "/v1/deliveries/{id}", tag = "Deliveries",
+    responses((status = OK, description = "The delivery with its body and attempts.", body = DeliveryDetails)))]
+async fn get_delivery(key: Key, Path(id): Path<Uuid>) -> Result<Json<DeliveryDetails>> {
+    key.delivery(id).await.map(Json)
+}
+
+/// Resend a delivery
+///
+/// It keeps its id and body, and its attempts are numbered on.
+#[utoipa::path(post, path = "/v1/deliveries/{id}/resend", tag = "Deliveries", responses(
+    (status = ACCEPTED, description = "The delivery, pending again.", body = DeliveryDetails),
+    (status = CONFLICT, description = "The delivery has a `resendObstacle`.")))]
+async fn resend_delivery(
+    key: Key,
+    Path(id): Path<Uuid>,
+) -> Result<(StatusCode, Json<DeliveryDetails>)> {
+    Ok((StatusCode::ACCEPTED, Json(key.resend(id).await?)))
+}
+
+/// Recover after an outage
+///
+/// For the events of a time range, this resends failed deliveries, makes waiting retries due now,
+/// and creates the deliveries that a pause skipped. What succeeded is not sent again.
+#[utoipa::path(post, path = "/v1/webhooks/{id}/recover", tag = "Deliveries", request_body = Recovery, responses(
+    (status = ACCEPTED, description = "The deliveries are queued.", body = Recovered),
+    (status = CONFLICT, description = "The webhook is paused.")))]
+async fn recover(
+    key: Key,
+    Path(id): Path<Uuid>,
+    Body(range): Body<Recovery>,
+) -> Result<(StatusCode, Json<Recovered>)> {
+    Ok((StatusCode::ACCEPTED, Json(key.recover(id, range).await?)))
+}
+
+/// Count successes and failures over time
+#[utoipa::path(get, path = "/v1/webhooks/{id}/stats", tag = "Deliveries",
+    responses((status = OK, description = "The counts.", body = Stats)))]
+async fn get_stats(key: Key, Path(id): Path<Uuid>) -> Result<Json<Stats>> {
+    key.stats(id).await.map(Json)
+}
+
+/// Catch up on events
+///
+/// Pages through the stored events that the webhook subscribes to, those of a pause too. The cursor
+/// never skips one. Each has the `id` of its delivery, so one inbox deduplicates both.
+#[utoipa::path(get, path = "/v1/webhooks/{id}/events", tag = "Events",
+    params(("id" = Uuid, Path), CatchUpQuery), responses(
+    (status = OK, description = "A page of events.", body = EventPage),
+    (status = GONE, description = "Events after the cursor are past the retention, and removed.")))]
+async fn catch_up(
+    key: Key,
+    Path(id): Path<Uuid>,
+    Query(query): Query<CatchUpQuery>,
+) -> Result<Json<EventPage>> {
+    key.catch_up(id, query).await.map(Json)
+}

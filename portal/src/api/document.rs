@@ -1,0 +1,69 @@
+//! The parts of the OpenAPI document that no single route gives.
+
+use utoipa::openapi::path::{Operation, ParameterIn};
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{Content, OpenApi, Ref, RefOr, Response};
+
+use crate::error::{PROBLEM_JSON, Problem};
+
+#[derive(utoipa::OpenApi)]
+#[openapi(
+    info(
+        title = "Webhooks API",
+        version = "1",
+        description = "Manage an account's webhooks, read their log and catch up on events. \
+            Answers may gain fields, and enumerations values."
+    ),
+    components(schemas(Problem)),
+    security(("apiKey" = []))
+)]
+struct Frame;
+
+pub fn complete(generated: OpenApi) -> OpenApi {
+    let mut document = <Frame as utoipa::OpenApi>::openapi().merge_from(generated);
+    // That would be the licence of this crate, not of the application's API.
+    document.info.license = None;
+    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    let components = document.components.get_or_insert_default();
+    components.add_security_scheme("apiKey", bearer);
+    for item in document.paths.paths.values_mut() {
+        let writes = [&mut item.post, &mut item.patch, &mut item.delete];
+        for operation in writes.into_iter().flatten() {
+            add_problems(operation, true);
+        }
+        if let Some(operation) = &mut item.get {
+            add_problems(operation, false);
+        }
+    }
+    document
+}
+
+/// Adds the errors that follow from an operation's shape, and gives every error its body.
+fn add_problems(operation: &mut Operation, writes: bool) {
+    let takes = |place: ParameterIn| {
+        let mut parameters = operation.parameters.iter().flatten();
+        parameters.any(|given| matches!(given, RefOr::T(given) if given.parameter_in == place))
+    };
+    let (id, query) = (takes(ParameterIn::Path), takes(ParameterIn::Query));
+    let body = operation.request_body.is_some();
+    let problems = [
+        ("400", id || query || body, "The request cannot be read."),
+        ("401", true, "The key is missing, unknown or revoked."),
+        ("403", writes, "The key does not allow this."),
+        ("404", id || query || body, "The key reaches no such id."),
+        ("413", body, "The body is over 64 KiB."),
+        ("422", query || body, "A value is refused."),
+        ("503", true, "The database is not available. Try again."),
+    ];
+    let responses = &mut operation.responses.responses;
+    for (status, _, description) in problems.into_iter().filter(|problem| problem.1) {
+        let response = responses.entry(status.to_owned());
+        response.or_insert(Response::new(description).into());
+    }
+    for (_, response) in responses.range_mut("400".to_owned()..) {
+        if let RefOr::T(response) = response {
+            let content = Content::new(Some(Ref::from_schema_name("Problem")));
+            response.content.insert(PROBLEM_JSON.into(), content.into());
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What goes to and comes from the SQL functions. These types are also the HTTP API's JSON, and
+//! their comments its documentation.
+
+mod delivery;
+mod webhook;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+pub use self::delivery::*;
+pub use self::webhook::*;
+
+/// JSON that is passed on unparsed, so that its numbers keep every digit.
+pub type RawJson = Box<RawValue>;
+
+/// What a token is good for, and the settings that every page needs.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    pub standing: Standing,
+    pub rights: Rights,
+    pub account: Option<String>,
+    /// Set if the token reaches only this webhook.
+    pub webhook: Option<Uuid>,
+    pub language: Option<String>,
+    pub renewal_url: Option<String>,
+    pub brand: String,
+    pub portal_url: String,
+    pub frame_origins: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Valid,
+    Operator,
+    Expired,
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, PartialOrd)]
+#[serde(rename_all = "lowercase")]
+pub enum Rights {
+    #[default]
+    Read,
+    Repair,
+    Manage,
+}
+
+#[derive(Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ApiKey {
+    pub id: Uuid,
+    #[schema(required)]
+    pub name: Option<String>,
+    /// The key's last four characters.
+    pub ending: String,
+    /// The one webhook that the key reaches, or null for all of the account's.
+    #[schema(required)]
+    pub webhook_id: Option<Uuid>,
+    pub read_only: bool,
+    pub created_at: Timestamp,
+}
+
+#[derive(Deserialize, Serialize, ToSchema)]
+pub struct CreatedApiKey {
+    #[serde(flatten)]
+    pub details: ApiKey,
+    /// The key itself. It is not stored, and cannot be shown again.
+    pub key: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct NewApiKey {
+    pub name: Option<String>,
+    /// Limits the key to one webhook. A key that is limited passes its limit on.
+    pub webhook_id: Option<Uuid>,
+    /// A read-only key changes nothing and sees no secret.
+    #[serde(default)]
+    pub read_only: bool,
+}
+
+/// One version of an event type that the application has declared.
+#[derive(Deserialize, Serialize, ToSchema)]
+pub struct EventType {
+    pub event: String,
+    pub version: String,
+    #[schema(required)]
+    pub description: Option<String>,
+    /// A JSON Schema of the event's `data`, or null.
+    #[schema(required, value_type = Value)]
+    pub schema: Option<RawJson>,
+    /// An example of the event's `data`, or null.
+    #[schema(required, value_type = Value)]
+    pub example: Option<RawJson>,
+}
+
+/// The operator's view across accounts.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    pub due: u64,
+    pub in_flight: u64,
+    pub oldest_due_seconds: u64,
+    pub failing_count: u64,
+    pub paused_count: u64,
+    pub workers: u64,
+    pub hold_sending: bool,
+    pub backlog: Vec<NotedWebhook>,
+    pub failing: Vec<NotedWebhook>,
+    pub paused: Vec<NotedWebhook>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NotedWebhook {
+    pub id: Uuid,
+    pub account: String,
+    pub url: String,
+    pub pause_reason: Option<PauseReason>,
+    pub consecutive_failures: u64,
+    pub due: u64,
+    /// Whether counting stopped at `due`.
+    pub has_more_due: bool,
+    pub paused_at: Option<Timestamp>,
+    pub failing_since: Option<Timestamp>,
+    pub oldest_due: Option<Timestamp>,
+}

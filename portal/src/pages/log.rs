@@ -1,0 +1,130 @@
+//! Lists of deliveries: a webhook's log, and the failures of the whole account.
+
+use askama::Template;
+use axum::extract::Path;
+use axum::response::Response;
+use axum_extra::extract::Query;
+use serde::Deserialize;
+use url::form_urlencoded::Serializer;
+use uuid::Uuid;
+
+use super::Id;
+use super::chart::Chart;
+use super::fault::Fault;
+use super::format::parse_time;
+use super::page::{Page, Visit};
+use crate::error::Result;
+use crate::model::{Delivery, DeliveryPage, LogQuery, Status, Webhook};
+
+const PAGE_SIZE: i32 = 50;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Filter {
+    status: Option<Status>,
+    event: String,
+    since: String,
+    until: String,
+    search: String,
+    cursor: Option<String>,
+}
+
+impl Filter {
+    /// The query string of this filter's first page; empty if nothing is filtered.
+    fn query_string(&self) -> String {
+        let pairs = [
+            ("status", self.status.map_or("", Status::name)),
+            ("event", &self.event),
+            ("since", &self.since),
+            ("until", &self.until),
+            ("search", &self.search),
+        ];
+        let given = pairs.into_iter().filter(|(_, value)| !value.is_empty());
+        Serializer::new(String::new()).extend_pairs(given).finish()
+    }
+
+    async fn page(&self, p: &Page, webhook_id: Option<Uuid>) -> Result<DeliveryPage> {
+        let query = LogQuery {
+            webhook_id,
+            status: webhook_id.map_or(Some(Status::Failed), |_| self.status),
+            event: Some(self.event.clone()),
+            since: parse_time("since", &self.since)?,
+            until: parse_time("until", &self.until)?,
+            search: Some(self.search.clone()),
+            cursor: self.cursor.clone(),
+            limit: Some(PAGE_SIZE),
+        };
+        p.access.deliveries(query).await
+    }
+}
+
+struct Log {
+    filter: Filter,
+    types: Vec<String>,
+    deliveries: Vec<Delivery>,
+    next_cursor: Option<String>,
+    fault: Fault,
+    /// Set if the deliveries are of several webhooks.
+    webhooks: Option<Vec<Webhook>>,
+}
+
+impl Log {
+    async fn read(p: &Page, webhook: Option<Uuid>, filter: Filter) -> Result<Self> {
+        let (deliveries, next_cursor, fault) = match filter.page(p, webhook).await {
+            Ok(page) => (page.data, page.next_cursor, Fault::default()),
+            Err(error) => (Vec::new(), None, Fault::of(error, p.t)?),
+        };
+        Ok(Self {
+            filter,
+            types: p.access.logged_types(webhook).await?,
+            deliveries,
+            next_cursor,
+            fault,
+            webhooks: None,
+        })
+    }
+
+    fn url_of(&self, delivery: &Delivery) -> Option<&str> {
+        let mut webhooks = self.webhooks.iter().flatten();
+        let webhook = webhooks.find(|webhook| webhook.id == delivery.webhook_id)?;
+        Some(&webhook.url)
+    }
+}
+
+#[derive(Template)]
+#[template(path = "log.html")]
+struct WebhookLog<'a> {
+    p: &'a Page,
+    webhook: Webhook,
+    chart: Option<Chart>,
+    log: &'a Log,
+}
+
+pub async fn of_webhook(
+    p: Visit,
+    Path(Id { id }): Path<Id>,
+    Query(filter): Query<Filter>,
+) -> Result<Response> {
+    let webhook = p.access.webhook(id).await?;
+    let log = &Log::read(&p, Some(id), filter).await?;
+    let chart = Chart::of(p.access.stats(id).await?);
+    log.fault.render(&WebhookLog {
+        p: &p,
+        webhook,
+        chart,
+        log,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "failed.html")]
+struct Failures<'a> {
+    p: &'a Page,
+    log: &'a Log,
+}
+
+pub async fn of_failures(p: Visit, Query(filter): Query<Filter>) -> Result<Response> {
+    let mut log = Log::read(&p, None, filter).await?;
+    log.webhooks = Some(p.access.webhooks().await?);
+    log.fault.render(&Failures { p: &p, log: &log })
+}

@@ -1,0 +1,120 @@
+//! What every page knows about its visitor.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Extension;
+use axum::extract::Query;
+use axum::http::header;
+use axum::http::request::Parts;
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use serde::Deserialize;
+
+use super::text::{ENGLISH, GERMAN, Text};
+use crate::Portal;
+use crate::access::Access;
+use crate::error::{Error, Result};
+use crate::model::{Rights, Session, Standing};
+
+pub type Visit = Extension<Arc<Page>>;
+
+pub struct Page {
+    pub access: Access,
+    pub session: Session,
+    pub t: &'static Text,
+    /// The way from this page to the portal's root. Links are relative, so any path prefix works.
+    pub root: String,
+    /// The way to the link's first page.
+    pub home: String,
+    notice: Notice,
+}
+
+/// What the form before this page has done.
+#[derive(Default, Deserialize)]
+struct Notice {
+    done: Option<String>,
+    count: Option<u64>,
+}
+
+impl Page {
+    /// If the database does not answer, it comes with that error and can still show it.
+    pub async fn open(portal: Portal, request: &Parts) -> (Self, Option<Error>) {
+        let path = request.uri.path();
+        let token = path.split('/').nth(2).unwrap_or_default();
+        let access = Access::new(portal, token);
+        let (session, outage) = match access.link_session().await {
+            Ok(session) => (session, None),
+            Err(error) => (Session::default(), Some(error)),
+        };
+        let preferred = request.headers.get(header::ACCEPT_LANGUAGE);
+        let preferred = preferred.and_then(|languages| languages.to_str().ok());
+        let t = match session.language.as_deref().or(preferred) {
+            Some(language) if language.starts_with("de") => &GERMAN,
+            _ => &ENGLISH,
+        };
+        let root = "../".repeat(path.matches('/').count().saturating_sub(1));
+        let notice = Query::try_from_uri(&request.uri).map(|Query(notice)| notice);
+        let page = Self {
+            access,
+            session,
+            t,
+            home: format!("{root}p/{token}"),
+            root,
+            notice: notice.unwrap_or_default(),
+        };
+        (page, outage)
+    }
+
+    pub fn is_signed_in(&self) -> bool {
+        self.session.standing == Standing::Valid
+    }
+
+    /// Like the two below, this only hides what SQL would refuse.
+    pub fn may_repair(&self) -> bool {
+        self.session.rights >= Rights::Repair
+    }
+
+    pub fn may_manage(&self) -> bool {
+        self.session.rights >= Rights::Manage
+    }
+
+    pub fn may_create(&self) -> bool {
+        self.may_manage() && self.session.webhook.is_none()
+    }
+
+    pub fn stylesheet_version(&self) -> &'static str {
+        &super::assets::STYLESHEET_VERSION
+    }
+
+    pub fn notice(&self) -> Option<String> {
+        let t = self.t;
+        let text = match (self.notice.done.as_deref()?, self.notice.count) {
+            ("created", _) => t.done_created,
+            ("saved", _) => t.done_saved,
+            ("deleted", _) => t.done_deleted,
+            ("resumed", _) => t.done_resumed,
+            ("rotated", _) => t.done_rotated,
+            ("resent", _) => t.done_resent,
+            ("revoked", _) => t.done_revoked,
+            ("recovered", Some(0)) => t.done_recovered_none,
+            ("recovered", Some(1)) => t.done_recovered_one,
+            ("recovered", Some(count)) => return Some(t.fill(t.done_recovered, t.number(&count))),
+            _ => return None,
+        };
+        Some(text.to_owned())
+    }
+
+    /// Redirects to a path below the link.
+    pub fn go_to(&self, path: &str) -> Result<Response> {
+        Ok(Redirect::to(&format!("{}{path}", self.home)).into_response())
+    }
+}
+
+/// Marks a response as a finished page, whatever its status.
+#[derive(Clone)]
+pub struct Drawn;
+
+pub fn render(template: &impl Template) -> Result<Response> {
+    let html = template.render().map_err(Error::internal)?;
+    Ok((Extension(Drawn), Html(html)).into_response())
+}

@@ -17,7 +17,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Try Hookpost: a database, a worker, a receiver and sample events, all at once
+    /// Try Hookpost: a database, a worker, the portal, a receiver and sample events, all at once
     Dev(dev::Args),
     /// Install or upgrade the schema, or print it for another migration tool
     Migrate(migrate::Args),

@@ -1,6 +1,7 @@
-//! `hookpost dev`: a database, a worker, a receiver and sample events, in one process.
+//! `hookpost dev`: a database, a worker, the portal, a receiver and sample events, in one process.
 
 mod arrivals;
+mod portal;
 mod sample;
 mod site;
 
@@ -95,8 +96,9 @@ async fn serve(
         println!("\nEmitting sample events…\n");
         await_all(sample.emit(client).await?, arrivals).await?;
         if !once {
-            print_instructions(site);
-            std::future::pending::<()>().await;
+            let listener = portal::listen().await?;
+            print_instructions(site, &portal::link(site, client, &listener).await?);
+            crate::portal::serve(&site.target, listener, shutdown.clone()).await?;
         }
         anyhow::Ok(())
     };
@@ -126,9 +128,10 @@ async fn await_all(
         .context("the sample events did not arrive. The view hookpost.attempts says why")
 }
 
-fn print_instructions(site: &Site) {
+fn print_instructions(site: &Site, link: &str) {
     println!(
-        "\nEmit your own from another terminal:\n\n  \
+        "\nSee them in the portal, as your customers would:\n\n  {link}\n\n\
+         Emit your own from another terminal:\n\n  \
          {} -c \"select hookpost.emit('{}', 'timeEntry.created', jsonb_build_object('minutes', 90))\"\n\n\
          Ctrl-C stops everything.\n",
         site.psql(),

@@ -110,6 +110,10 @@ impl Site {
         })
     }
 
+    pub fn is_private(&self) -> bool {
+        self.private.is_some()
+    }
+
     /// In a developer's database, a name that none of their own accounts has.
     pub fn account(&self) -> &'static str {
         if self.private.is_some() {

@@ -14,5 +14,6 @@ mod portal;
 mod process;
 pub mod receiver;
 pub mod schema;
+pub mod variable;
 pub mod watchdog;
 mod worker;

@@ -38,6 +38,7 @@ pub struct LogArgs {
         long,
         env = "HOOKPOST_LOG_LEVEL",
         default_value = "info",
+        value_parser = log_level,
         value_name = "LEVEL"
     )]
     log_level: LevelFilter,
@@ -46,6 +47,16 @@ pub struct LogArgs {
 impl LogArgs {
     pub fn start(&self) {
         start_log(self.log_format, self.log_level);
+    }
+}
+
+fn log_level(text: &str) -> Result<LevelFilter, &'static str> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "error" => Ok(LevelFilter::ERROR),
+        "warn" | "warning" => Ok(LevelFilter::WARN),
+        "info" => Ok(LevelFilter::INFO),
+        "debug" | "trace" => Ok(LevelFilter::DEBUG),
+        _ => Err("expected error, warn, info or debug"),
     }
 }
 

@@ -7,12 +7,14 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
 
+use crate::variable::bare;
+
 pub type Parameters = BTreeMap<String, String>;
 
 const ESCAPE_HINT: &str = "If the password has any of / ? # @ %, write them as %2F %3F %23 %40 %25";
 
 pub fn parse(text: &str) -> Result<Parameters> {
-    let text = unquote(text.trim());
+    let text = bare(text);
     match text.split_once("://") {
         Some((scheme, rest)) if !scheme.contains('=') => {
             ensure!(
@@ -23,14 +25,6 @@ pub fn parse(text: &str) -> Result<Parameters> {
         }
         _ => parse_pairs(text),
     }
-}
-
-/// `docker run --env-file` keeps the quotes that a `.env` file has round a value.
-fn unquote(text: &str) -> &str {
-    ['"', '\'']
-        .into_iter()
-        .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
-        .map_or(text, str::trim)
 }
 
 /// Also as JDBC, SQLAlchemy (`postgresql+psycopg`), GeoDjango and Ecto write it.

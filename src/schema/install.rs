@@ -102,7 +102,7 @@ async fn run(transaction: &Transaction<'_>, block: &str) -> Result<(), Error> {
 
 /// The server's message, with the file and line where it points into one.
 fn explain(refusal: &DbError) -> anyhow::Error {
-    let error = anyhow!("{refusal}");
+    let error = anyhow!(refusal.to_string().replacen("ERROR: ", "", 1));
     // Every file is sent with its name as a comment on a first line of its own.
     match (refusal.position(), refusal.where_()) {
         (Some(ErrorPosition::Internal { position, query }), _) if query.starts_with("-- ") => {

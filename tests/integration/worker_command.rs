@@ -178,6 +178,28 @@ async fn a_ca_file_may_be_saved_on_windows_or_pasted_from_yaml() {
 }
 
 #[tokio::test]
+async fn variables_may_keep_the_quotes_and_line_ends_of_an_env_file() {
+    let app = App::without_worker().await;
+    app.set("environment = 'production'").await;
+    app.webhook_answering(200).await;
+    let mut command = app.worker_command(&[]);
+    command.envs([
+        ("HOOKPOST_ENVIRONMENT", "\"production\"\r"),
+        ("HOOKPOST_CONCURRENCY", " '8' "),
+        ("HOOKPOST_LOG_LEVEL", "WARNING"),
+        ("HOOKPOST_SMTP_URL", "\"\""),
+    ]);
+
+    let worker = Process::spawn(command);
+
+    assert_eq!(
+        app.emit_and_settle("invoice.paid").await.status,
+        "succeeded"
+    );
+    assert!(!worker.log().contains("INFO"));
+}
+
+#[tokio::test]
 async fn a_bad_flag_is_refused_by_name() {
     let app = App::without_worker().await;
     let taken = app.receiver.address.to_string();

@@ -34,15 +34,20 @@ as $$
 declare
   first_user_oid constant oid := 16384::oid;
   printed text;
+  converted jsonb;
 begin
   begin
     printed := concat(value);
     if octet_length(printed) <= 2 * 1048576 then
-      return case
+      converted := case
         when pg_typeof(value)::oid < first_user_oid then to_jsonb(value)
         when pg_typeof(value)::text like '%[]' then to_jsonb(printed::text[])
         else to_jsonb(printed)
       end;
+      -- A table can hold JSON so deep that the later steps would run out of stack.
+      if not converted @? 'strict $.**{1001}' then
+        return converted;
+      end if;
     end if;
   exception when data_exception or program_limit_exceeded or internal_error then
     null;
@@ -67,7 +72,8 @@ begin
   for col in
     select a.attname::text as name, a.atttypid as type
     from pg_attribute a
-    where a.attrelid = source and a.attnum > 0 and (watch -> 'columns' ? a.attname or a.attname = watch ->> 'account_column')
+    where a.attrelid = source and a.attnum > 0 and a.attgenerated <> 'v'
+      and (watch -> 'columns' ? a.attname or a.attname = watch ->> 'account_column')
       -- A query sees the catalogue of its snapshot, which can be older than the table. This sees today's.
       and (pg_identify_object_as_address('pg_class'::regclass, source, a.attnum)).object_names[3] = a.attname
   loop
@@ -78,14 +84,16 @@ begin
     -- A function takes 100 arguments at most.
     fields := fields || case when arguments = 0 then '' when arguments % 100 = 0 then ') || jsonb_build_object(' else ', ' end;
     arguments := arguments + 2;
-    -- The coalesce strips a domain. Short values of most built-in types need no care.
+    -- The coalesce strips a domain. Short values of most built-in types need no care, but
+    -- compression can make very deep jsonb short.
     fields := fields || format(
       case when col.type >= 16384 or col.type in ('json'::regtype, 'json[]'::regtype)
         then '%1$L, hookpost_private.careful_json(coalesce(r.%2$I, null))'
-        else '%1$L, case when pg_typeof(r.%2$I)::oid <> %3$s or pg_column_size(r.%2$I) > 2000
+        else '%1$L, case when pg_typeof(r.%2$I)::oid <> %3$s or pg_column_size(r.%2$I) > 2000 %4$s
           then hookpost_private.careful_json(coalesce(r.%2$I, null)) else to_jsonb(r.%2$I) end'
       end,
-      coalesce(watch -> 'rename' ->> col.name, col.name), col.name, col.type
+      coalesce(watch -> 'rename' ->> col.name, col.name), col.name, col.type,
+      case when col.type in ('jsonb'::regtype, 'jsonb[]'::regtype) then format('or pg_column_compression(r.%I) is not null', col.name) end
     );
   end loop;
   return account || ' as account, ' || fields || ') as record';

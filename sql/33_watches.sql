@@ -25,7 +25,7 @@ select
       select format('The column %I is gone, so %s. Call hookpost.watch again with the present columns.', n.name,
         case when n.name = w.account_column then 'no events are emitted' else 'events lack it' end)
       from unnest(w.account_column || w.columns) with ordinality n (name, nth)
-      where not exists (select from pg_catalog.pg_attribute a where a.attrelid = t.source and a.attname = n.name::name)
+      where not exists (select from pg_catalog.pg_attribute a where a.attrelid = t.source and a.attname = n.name::name and a.attgenerated <> 'v')
       order by n.nth
       limit 1
     ),
@@ -76,9 +76,15 @@ declare
   );
 begin
   if name = any (alike) then
-    return name;
-  elsif cardinality(alike) <> 1 then
+    alike := array[name];
+  end if;
+  if cardinality(alike) = 0 then
     perform hookpost_private.refuse(argument, format('%s has no column %s', source, hookpost_private.shown(name)));
+  elsif cardinality(alike) > 1 then
+    perform hookpost_private.refuse(argument, format('%s could mean any of the columns %s', hookpost_private.shown(name), to_json(alike)));
+  elsif exists (select from pg_catalog.pg_attribute a where a.attrelid = source and a.attname = alike[1] and a.attgenerated = 'v') then
+    perform hookpost_private.refuse(argument, format('%s is a virtual generated column, which triggers cannot read', hookpost_private.shown(alike[1])),
+      'Make it a stored one.');
   end if;
   return alike[1];
 end
@@ -120,7 +126,9 @@ begin
     if name <> all (sent) then
       perform hookpost_private.refuse('rename', format('%s is not among the columns', hookpost_private.shown(name)));
     end if;
-    renamed := renamed || jsonb_build_object(name, hookpost_private.checked_id('rename', hookpost_private.json_text('rename', nullif(given, 'null'))));
+    renamed := renamed || jsonb_build_object(name, hookpost_private.checked_id(
+      'rename', hookpost_private.trimmed(hookpost_private.json_text('rename', nullif(given, 'null')))
+    ));
   end loop;
   keys := array(select coalesce(renamed ->> c, c) from unnest(sent) c);
   select k into name from unnest(keys) k group by k having count(*) > 1;

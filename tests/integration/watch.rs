@@ -61,7 +61,7 @@ async fn a_committed_insert_reaches_the_receiver() {
         r#"create schema "My App";
            create table "My App"."Time ""Entries" ("Id" text primary key, "order" bigint, "100%s" integer);
            select hookpost.watch('"My App"."Time ""Entries"', ' timeEntry. ', 'ORDER', '{" id", 100%s}',
-             rename => '{"Id": "it''s"}', resource_url => 'https://example.com/e/{it''s}?full', version => '2');
+             rename => '{"Id": " it''s "}', resource_url => 'https://example.com/e/{it''s}?full', version => '2');
            commit; begin; insert into "My App"."Time ""Entries" values ('undone', 7, 1); rollback"#,
     )
     .await;
@@ -126,6 +126,75 @@ async fn each_change_gives_its_event_with_the_named_columns_alone() {
 }
 
 #[tokio::test]
+async fn merge_and_cascades_emit() {
+    let db = Watching::start(
+        "create table teams (id integer primary key);
+         create table users (id integer primary key, tenant text, team integer references teams on delete cascade);
+         insert into teams values (1), (2); insert into users values (1, 'a', 1);
+         select hookpost.watch('users', 'user', 'tenant', '{id, team}')",
+    )
+    .await;
+
+    let merged = db
+        .events_of(
+            "merge into users using teams on users.id = teams.id
+             when matched then update set team = 2 when not matched then insert values (teams.id, 'b', 1)",
+        )
+        .await;
+
+    assert_eq!(
+        merged,
+        json!([
+            ["a", "user.updated", {"record": {"id": 1, "team": 2}, "previous": {"team": 1}}],
+            ["b", "user.created", {"record": {"id": 2, "team": 1}}],
+        ])
+    );
+    assert_eq!(
+        db.events_of("delete from teams where id = 1").await,
+        json!([["b", "user.deleted", {"record": {"id": 2, "team": 1}}]])
+    );
+}
+
+#[tokio::test]
+async fn filters_apply_and_the_strict_setting_fails_no_write() {
+    let db = Watching::start(ENTRIES).await;
+    let filter = r#"filter => '{"record": {"minutes": 5}}'"#;
+    let webhook = db.app.webhook_with("c", 200, filter).await;
+    db.app.set("strict_event_types = true").await;
+
+    db.run("insert into entries values (1, 'c', 4), (2, 'c', 5)")
+        .await;
+
+    let deliveries = webhook.deliveries().await;
+    assert_eq!(deliveries.len(), 1);
+    assert!(deliveries[0].body.contains(r#""minutes":5"#));
+}
+
+#[tokio::test]
+async fn a_generated_column_is_sent_if_it_is_stored() {
+    let db = Watching::start(
+        "create table sums (id integer primary key, tenant text, twice integer generated always as (id * 2) stored);
+         select hookpost.watch('sums', 'sum', 'tenant', '{id, twice}')",
+    )
+    .await;
+    let events = db.events_of("insert into sums values (1, 'a')").await;
+    assert_eq!(events[0][2]["record"], json!({"id": 1, "twice": 2}));
+
+    let has_virtual_columns = "select current_setting('server_version_num')::integer >= 180000";
+    if db.one(has_virtual_columns, &[]).await {
+        db.run(
+            "alter table sums drop twice, add twice integer generated always as (id * 2) virtual",
+        )
+        .await;
+        let events = db.events_of("insert into sums values (2, 'a')").await;
+        assert_eq!(events[0][2]["record"], json!({"id": 2}));
+        assert!(db.problem().await.contains("twice"));
+        let again = "select hookpost.watch('sums', 'sum', 'tenant', '{id, twice}')";
+        assert!(db.refusal(again, &[]).await.message().contains("virtual"));
+    }
+}
+
+#[tokio::test]
 async fn copy_by_a_role_without_access_to_hookpost_emits() {
     let db = Watching::start(ENTRIES).await;
     db.run("grant insert on entries to test_portal").await;
@@ -151,8 +220,8 @@ async fn copy_by_a_role_without_access_to_hookpost_emits() {
 #[tokio::test]
 async fn a_row_that_cannot_be_sent_goes_as_its_key() {
     let db = Watching::start(
-        "create table docs (id integer primary key, tenant text, body text, more text, extra json);
-         select hookpost.watch('docs', 'doc', 'tenant', '{id, body, more, extra}', '{\"id\": \"docId\"}')",
+        "create table docs (id integer primary key, tenant text, body text, more text, extra json, tree jsonb);
+         select hookpost.watch('docs', 'doc', 'tenant', '{id, body, more, extra, tree}', '{\"id\": \"docId\"}')",
     )
     .await;
     let thin = |event, id| json!([["a", event, {"record": {"docId": id}, "thin": true}]]);
@@ -177,6 +246,14 @@ async fn a_row_that_cannot_be_sent_goes_as_its_key() {
         (
             "insert into docs (id, tenant, extra) values (4, 'a', '1e9999999')",
             thin("doc.created", 4),
+        ),
+        (
+            "insert into docs (id, tenant, tree) values (5, 'a', (repeat('[', 11000) || repeat(']', 11000))::jsonb)",
+            thin("doc.created", 5),
+        ),
+        (
+            "update docs set extra = tree::json where id = 5",
+            thin("doc.updated", 5),
         ),
         ("update docs set body = body || ''", json!([])),
     ] {
@@ -450,7 +527,7 @@ async fn a_watch_survives_a_dump_of_the_schema() {
 #[tokio::test]
 async fn a_bad_watch_is_refused_with_its_cause() {
     let db = Watching::start(&format!(
-        "{ENTRIES}; {PARTITIONED}; create view seen as table entries; create table loose (id integer, tenant text);
+        "{ENTRIES}; {PARTITIONED}; create view seen as table entries; create table loose (id integer, tenant text, \"ID\" integer);
          create table base (id integer primary key, tenant text); create table heir () inherits (base)"
     ))
     .await;
@@ -478,6 +555,10 @@ async fn a_bad_watch_is_refused_with_its_cause() {
         (
             "'loose', 'e', 'tenant', '{id}'",
             "columns: has no column of a primary key",
+        ),
+        (
+            "'loose', 'e', 'tenant', '{Id}'",
+            "columns: \"Id\" could mean",
         ),
         (
             "'entries', 'e', 'tenant', '{note}'",

@@ -14,6 +14,25 @@ begin atomic
   from unnest(array[schema -> '$defs', schema -> 'definitions']) part, jsonb_each(case jsonb_typeof(part) when 'object' then part end) d;
 end;
 
+-- The values of `type` in a schema and in the subschemas that give data its shape. Examples and
+-- constants are data, whatever keys they have.
+create or replace function hookpost_private.schema_types(schema jsonb)
+returns setof jsonb
+language sql
+immutable
+begin atomic
+  with recursive parts (schema) as (
+    select schema_types.schema
+    union all
+    select jsonb_array_elements(jsonb_path_query_array(k.value, case
+      when k.key in ('properties', 'patternProperties', '$defs', 'definitions') then '$.*'::jsonpath else '$[*]'::jsonpath
+    end))
+    from parts p, jsonb_each(case jsonb_typeof(p.schema) when 'object' then p.schema end) k
+    where k.key in ('properties', 'patternProperties', '$defs', 'definitions', 'additionalProperties', 'items', 'prefixItems', 'allOf', 'anyOf', 'oneOf')
+  )
+  select jsonb_path_query(p.schema, '$.type[*]') from parts p;
+end;
+
 -- Refuses a schema that would spoil the OpenAPI document for every other type.
 create or replace function hookpost_private.checked_schema(schema jsonb)
 returns jsonb
@@ -33,6 +52,14 @@ begin
   if found then
     perform hookpost_private.refuse('schema', format('the definition %s cannot be named in OpenAPI', hookpost_private.shown(culprit)),
       'Give each definition a name of its own, of ASCII letters, digits and ._-');
+  end if;
+
+  select t #>> '{}' into culprit
+  from hookpost_private.schema_types(schema) t
+  where t not in ('"object"', '"array"', '"string"', '"number"', '"integer"', '"boolean"', '"null"');
+  if found then
+    perform hookpost_private.refuse('schema', format('%s is not a type of JSON Schema', hookpost_private.shown(culprit)),
+      'Use "object", "array", "string", "number", "integer", "boolean" or "null".');
   end if;
 
   select r.target into culprit

@@ -17,7 +17,8 @@ stable
 return jsonb_build_object('$ref', '#/components/schemas/' || name);
 
 -- A data schema as components: itself under `root`, and each definition beside it. Inside the
--- document `#` means the document, so its references are pointed at the new places.
+-- document `#` means the document, so its references are pointed at the new places. So are
+-- those in a discriminator's mapping, which have no `$ref` to mark them.
 create or replace function hookpost_private.data_components(root text, schema jsonb)
 returns table (name text, schema jsonb)
 language sql
@@ -25,8 +26,8 @@ stable
 begin atomic
   with moved (schema) as (
     select regexp_replace(
-      regexp_replace(data_components.schema::text, '([{ ]"\$ref": "#)', '\1/components/schemas/' || root, 'g'),
-      '([{ ]"\$ref": "#/components/schemas/[^/"]+)/(\$defs|definitions)/', '\1.', 'g'
+      regexp_replace(data_components.schema::text, '([{ ]"\$ref": "#|": "#(?=/(\$defs|definitions)/))', '\1/components/schemas/' || root, 'g'),
+      '(": "#/components/schemas/[^/"]+)/(\$defs|definitions)/', '\1.', 'g'
     )::jsonb
   )
   select root, m.schema - '{$schema, $id, $defs, definitions}'::text[] from moved m

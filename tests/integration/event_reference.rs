@@ -68,6 +68,10 @@ async fn a_bad_declaration_is_refused_with_its_cause() {
             "schema: the definition",
         ),
         (
+            r#"'a', schema => '{"properties": {"type": {"items": {"anyOf": [{"type": ["null", "String"]}]}}}}'"#,
+            "schema: \"String\" is not a type",
+        ),
+        (
             "'a', example => to_jsonb(repeat('x', 65536))",
             "example: is over its limit",
         ),
@@ -142,6 +146,7 @@ async fn the_openapi_export_gives_types_that_fit_a_real_request() {
         "required": ["minutes"],
         "properties": {
             "minutes": {"type": "integer"},
+            "type": {"type": ["object", "null"], "examples": [{"type": "billable"}]},
             "user": {"$ref": "#/$defs/User"},
             "parts": {"type": "array", "items": {"$ref": "#"}},
         },
@@ -151,6 +156,16 @@ async fn the_openapi_export_gives_types_that_fit_a_real_request() {
         json!({"$ref": "#/definitions/User", "definitions": {"User": {"type": "boolean"}}});
     declare(&app, "entry.made", "1", entry, json!({"minutes": 5})).await;
     declare(&app, "entry.made", "2 (beta)", older_draft, Value::Null).await;
+    // As Pydantic writes a tagged union.
+    let union = json!({
+        "oneOf": [{"$ref": "#/$defs/Card"}, {"$ref": "#/$defs/Cash"}],
+        "discriminator": {"propertyName": "by", "mapping": {"card": "#/$defs/Card", "cash": "#/$defs/Cash"}},
+        "$defs": {
+            "Card": {"type": "object", "required": ["by"], "properties": {"by": {"const": "card"}, "last4": {"type": "string"}}},
+            "Cash": {"type": "object", "required": ["by"], "properties": {"by": {"const": "cash"}}},
+        },
+    });
+    declare(&app, "paid", "1", union, Value::Null).await;
     for (event, kind) in [("a/b", "string"), ("a:b", "number"), ("a_b", "null")] {
         declare(&app, event, "1", json!({"type": kind}), Value::Null).await;
     }
@@ -179,6 +194,7 @@ async fn the_openapi_export_gives_types_that_fit_a_real_request() {
         export function read(body: Body<keyof webhooks>): string | undefined {
           if (body.event === "a/b") return body.data;
           if (body.event === "a:b") return body.data.toFixed();
+          if (body.event === "paid" && body.data.by === "card") return body.data.last4;
           if (body.event === "webhook.test") return body.data.message;
           if (body.event !== "entry.made") return;
           if (body.version === "1") return body.data.parts?.[0]?.user?.name;

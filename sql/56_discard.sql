@@ -29,8 +29,9 @@ begin
     perform hookpost_private.refuse('since', 'no condition is given', 'Give since, until, events, account or containing. For all events, give events => ''{*}''.');
   elsif until < since then
     perform hookpost_private.refuse('until', 'must not lie before since');
-  elsif containing in ('{}', '[]', 'null') then
-    perform hookpost_private.refuse('containing', 'must not be empty', 'For example {"user": {"id": 7}}');
+  elsif containing in ('{}', '[]') or jsonb_typeof(containing) not in ('object', 'array') then
+    -- JSON that was encoded twice is a string, and would quietly match nothing.
+    perform hookpost_private.refuse('containing', 'must be a JSON object or array with something in it', 'For example {"user": {"id": 7}}');
   elsif batch_size not between 1 and 1000000 then
     perform hookpost_private.refuse('batch_size', 'must be from 1 to 1000000');
   elsif dry_run is not true and current_setting('transaction_isolation') <> 'read committed' then

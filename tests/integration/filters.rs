@@ -31,7 +31,7 @@ async fn received(app: &App, webhook: &Webhook) -> Vec<i64> {
 }
 
 #[tokio::test]
-async fn only_events_that_contain_the_filter_are_sent() {
+async fn only_events_that_contain_the_filter_are_sent_or_caught_up_on() {
     let app = App::start().await;
     let filtered = app.webhook_with(ACCOUNT, 200, FILTER).await;
     let other_type = app
@@ -44,6 +44,9 @@ async fn only_events_that_contain_the_filter_are_sent() {
     assert_eq!(received(&app, &filtered).await, [0, 1]);
     assert_eq!(other_type.deliveries().await.len(), 0);
     assert_eq!(received(&app, &plain).await, [0, 1, 2, 3, 4]);
+    let page =
+        "select body::jsonb #>> '{data, n}' from unnest((hookpost.catch_up($1)).events) body";
+    assert_eq!(app.all::<String>(page, &[&filtered.id]).await, ["0", "1"]);
 
     app.row(
         r#"select hookpost.update_webhook($1, '{"filter": null}')"#,

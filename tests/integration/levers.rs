@@ -117,6 +117,25 @@ async fn a_discarded_event_leaves_the_queue_the_log_and_recover() {
 }
 
 #[tokio::test]
+async fn catch_up_passes_over_discarded_events_without_an_error() {
+    let app = App::start().await;
+    let webhook = app.webhook_answering(200).await;
+    let start = "select next_cursor from hookpost.catch_up($1)";
+    let cursor: String = app.one(start, &[&webhook.id]).await;
+    app.emit_many(ACCOUNT, "a.made", 3).await;
+    app.drain().await;
+
+    discard(&app, r#"containing => '{"n": 2}'"#).await;
+
+    let page =
+        "select body::jsonb #>> '{data, n}' from unnest((hookpost.catch_up($1, $2)).events) body";
+    assert_eq!(
+        app.all::<String>(page, &[&webhook.id, &cursor]).await,
+        ["1", "3"]
+    );
+}
+
+#[tokio::test]
 async fn discarding_during_intake_leaves_no_delivery_behind() {
     let app = App::without_worker().await;
     app.webhook_answering(200).await;
@@ -141,6 +160,7 @@ async fn discarding_needs_a_real_condition() {
         ("", "22023"),
         ("account => null", "22023"),
         ("containing => '{}'", "22023"),
+        (r#"containing => to_jsonb('{"n": 1}'::text)"#, "22023"),
         ("events => '{}'", "22023"),
         ("since => now(), until => now() - interval '1 day'", "22023"),
         ("since => now(), batch_size => 0", "22023"),

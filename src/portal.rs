@@ -3,9 +3,11 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use deadpool_postgres::Pool;
 use hookpost_portal::Resolver;
 use tokio::net::TcpListener;
+use tokio_postgres::error::SqlState;
 use tokio_util::sync::CancellationToken;
 
 use crate::database::{self, DatabaseArgs, Target};
@@ -53,6 +55,7 @@ pub async fn serve(
         axum::serve(listener, router).with_graceful_shutdown(shutdown.clone().cancelled_owned());
     let lifetime = async {
         database::wait_until_ready(target, &pool).await?;
+        check_rights(&pool).await?;
         tracing::info!("portal started at http://{address}");
         shutdown.cancelled().await;
         tokio::time::sleep(GRACE).await;
@@ -62,4 +65,19 @@ pub async fn serve(
         served = server => Ok(served?),
         ended = lifetime => ended,
     }
+}
+
+/// Fails on missing rights only. Any other error may pass, and requests report it.
+async fn check_rights(pool: &Pool) -> Result<()> {
+    let Ok(client) = pool.get().await else {
+        return Ok(());
+    };
+    let probe = "select hookpost_private.portal_url()";
+    let error = client.query_typed(probe, &[]).await.err();
+    ensure!(
+        error.is_none_or(|error| error.code() != Some(&SqlState::INSUFFICIENT_PRIVILEGE)),
+        "the database role lacks the portal's rights. As the owner: \
+         select hookpost.grant_access('<role>', 'portal')"
+    );
+    Ok(())
 }

@@ -3,13 +3,13 @@
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use tokio_postgres::types::Json;
-use url::Url;
 use uuid::Uuid;
 
 use crate::Portal;
 use crate::database::{Argument, Typed};
 use crate::error::Result;
 use crate::model::*;
+use crate::typing::with_ascii_host;
 
 #[derive(Clone)]
 pub struct Access {
@@ -159,18 +159,5 @@ impl Access {
 
     pub async fn overview(&self) -> Result<Overview> {
         call!(self, "overview")
-    }
-}
-
-/// Writes an international host in punycode. Any other URL goes to SQL as it was typed.
-fn with_ascii_host(url: String) -> String {
-    let trimmed = url.trim_matches(|c: char| c.is_whitespace() || "\u{200b}\u{feff}".contains(c));
-    match Url::parse(trimmed) {
-        Ok(parsed)
-            if !trimmed.is_ascii() && parsed.domain().is_some_and(|host| host.contains("xn--")) =>
-        {
-            parsed.into()
-        }
-        _ => url,
     }
 }

@@ -7,6 +7,7 @@ mod error;
 mod model;
 mod pages;
 mod resolver;
+mod typing;
 
 use std::time::Duration;
 

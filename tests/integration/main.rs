@@ -22,6 +22,7 @@ mod migrating;
 mod model;
 mod pgbouncer;
 mod plpgsql_check;
+mod portal;
 mod receiving;
 mod sending;
 mod upgrading;

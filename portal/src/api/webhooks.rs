@@ -4,7 +4,8 @@ use axum::Json;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use serde::Serialize;
-use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use uuid::Uuid;
@@ -41,10 +42,24 @@ struct CreatedWebhook {
     secret: Secret,
 }
 
+/// Only for the document: the same fields, of which `url` must be given.
+struct NewWebhook;
+
+impl ToSchema for NewWebhook {}
+
+impl PartialSchema for NewWebhook {
+    fn schema() -> RefOr<Schema> {
+        let mut schema = WebhookFields::schema();
+        if let RefOr::T(Schema::Object(fields)) = &mut schema {
+            fields.required.push("url".to_owned());
+            fields.description = None;
+        }
+        schema
+    }
+}
+
 /// Create a webhook
-///
-/// `url` is required.
-#[utoipa::path(post, path = "/v1/webhooks", tag = "Webhooks", request_body = WebhookFields,
+#[utoipa::path(post, path = "/v1/webhooks", tag = "Webhooks", request_body = NewWebhook,
     responses((status = CREATED, description = "The webhook and its secret.", body = CreatedWebhook)))]
 async fn create_webhook(
     key: Key,

@@ -13,6 +13,7 @@ use super::fault::Fault;
 use super::page::{Page, Visit};
 use crate::error::{Error, Kind, Result};
 use crate::model::{EventType, HeaderChanges, Signing, Webhook, WebhookFields};
+use crate::typing::{is_blank, trimmed};
 
 const SCHEMES: [Signing; 3] = [Signing::Hmac, Signing::Standard, Signing::Ed25519];
 
@@ -57,7 +58,7 @@ impl Typed {
     fn fields(&self) -> Result<WebhookFields> {
         let others = self
             .other_events
-            .split(|c: char| c == ',' || c == ';' || c.is_whitespace())
+            .split(|c: char| c == ',' || c == ';' || is_blank(c))
             .filter(|event| !event.is_empty());
         let ticked = self.event.iter().cloned();
         let events: Vec<_> = ticked.chain(others.map(str::to_owned)).collect();
@@ -87,7 +88,8 @@ impl Typed {
             let (name, value) = line
                 .split_once(':')
                 .ok_or_else(|| refusal("has no colon between name and value"))?;
-            if let Some(Some(_)) = changes.insert(name.trim().to_owned(), Some(value.to_owned())) {
+            if let Some(Some(_)) = changes.insert(trimmed(name).to_owned(), Some(value.to_owned()))
+            {
                 return Err(refusal("repeats a name"));
             }
         }
@@ -100,7 +102,7 @@ impl Typed {
 }
 
 fn filled(text: &str) -> Option<&str> {
-    Some(text.trim()).filter(|text| !text.is_empty())
+    Some(trimmed(text)).filter(|text| !text.is_empty())
 }
 
 /// What both forms show.

@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 use super::text::Text;
 use crate::error::{Error, Result};
 use crate::model::{PauseReason, ResendObstacle, Signing, Status};
+use crate::typing::trimmed;
 
 impl Text {
     /// Puts the value in place of a text's `{}`.
@@ -81,7 +82,7 @@ pub fn field_time(time: Timestamp) -> String {
 
 /// A date, or a time that is in UTC unless it has an offset. None for a blank.
 pub fn parse_time(field: &str, typed: &str) -> Result<Option<Timestamp>> {
-    let typed = typed.trim();
+    let typed = trimmed(typed);
     if typed.is_empty() {
         return Ok(None);
     }

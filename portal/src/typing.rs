@@ -1,0 +1,22 @@
+//! Tidying what people type or paste, where SQL cannot.
+
+use url::Url;
+
+/// White space, and the invisible characters that pasting brings along.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(is_blank)
+}
+
+/// Writes an international host in punycode. Any other URL goes to SQL as it was typed.
+pub fn with_ascii_host(url: String) -> String {
+    let typed = trimmed(&url);
+    let is_international = |url: &Url| url.domain().is_some_and(|host| host.contains("xn--"));
+    match Url::parse(typed) {
+        Ok(parsed) if !typed.is_ascii() && is_international(&parsed) => parsed.into(),
+        _ => url,
+    }
+}

@@ -1,0 +1,76 @@
+// Every page at desktop and phone width, light and dark. SCREENSHOTS names a directory for pictures.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import axe from "axe-core";
+
+import { createSample } from "./sample.ts";
+import { newPage, press, row } from "./stage.ts";
+
+const sample = await createSample();
+const { link, expired, operator } = await row(`select
+  hookpost.portal_link('northwind') as link, hookpost.operator_link() as operator,
+  hookpost.portal_link('northwind', '1 microsecond') as expired`);
+await row("update hookpost.settings set webhook_page_url = 'https://app.example/webhooks'");
+const webhook = `${link}/webhooks/${sample.main}`;
+
+async function refuse(page) {
+  await page.locator("#url").fill("http://example.com");
+  await page.locator("form .primary").click();
+}
+
+async function createKey(page) {
+  await press(page, await page.locator("form .primary").innerText());
+}
+
+const pages = {
+  webhooks: [link],
+  log: [webhook],
+  failing: [`${link}/webhooks/${sample.failing}?status=pending`],
+  paused: [`${link}/webhooks/${sample.gone}/recover`],
+  delivery: [`${link}/deliveries/${sample.delivery}`],
+  test: [`${webhook}/test?result=${sample.test}`],
+  signing: [`${webhook}/signing?reveal=true`],
+  settings: [`${webhook}/settings`],
+  new: [`${link}/webhooks/new`, refuse],
+  failed: [`${link}/failed?event=invoice.paid`],
+  events: [`${link}/events`],
+  keys: [`${link}/keys`, createKey],
+  expired: [expired],
+  operator: [operator],
+};
+
+for (const [look, width, colorScheme, language] of [
+  ["desktop-light", 1280, "light", "en"],
+  ["desktop-dark", 1280, "dark", "de"],
+  ["phone-light", 360, "light", "de"],
+  ["phone-dark", 360, "dark", "en"],
+]) {
+  test(`${look} in ${language}: no page overflows, and axe-core finds nothing`, async (t) => {
+    await row("select hookpost.set_account('northwind', language => $1)", language);
+    const page = await newPage(t, { viewport: { width, height: 900 }, colorScheme });
+    const faults = [];
+
+    for (const [name, [url, act]] of Object.entries(pages)) {
+      await page.goto(url);
+      await act?.(page);
+      await page.waitForLoadState();
+      if (process.env.SCREENSHOTS) {
+        const path = join(process.env.SCREENSHOTS, `${name}-${look}.png`);
+        const clip = { x: 0, y: 0, width, height: name === "log" && width > 400 ? 900 : 1500 };
+        await page.screenshot({ path, fullPage: true, clip, caret: "initial" });
+      }
+      if ((await page.evaluate(() => document.documentElement.scrollWidth)) > width) {
+        faults.push(`${name} scrolls sideways`);
+      }
+      await page.evaluate(axe.source);
+      const options = { preload: false, resultTypes: ["violations"] };
+      const { violations } = await page.evaluate((options) => window.axe.run(options), options);
+      faults.push(...violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].target}`));
+    }
+
+    assert.deepEqual(faults, []);
+  });
+}

@@ -1,0 +1,139 @@
+// The portal among other sites: behind a proxy, in a frame, and with hostile text.
+
+import assert from "node:assert/strict";
+import { request as forward } from "node:http";
+import { test } from "node:test";
+
+import express from "express";
+
+import {
+  eventually,
+  follow,
+  host,
+  newAccount,
+  newPage,
+  press,
+  row,
+  see,
+  startReceiver,
+} from "./stage.ts";
+
+const { portal_url: portal } = await row("select portal_url from hookpost.settings");
+
+async function createAndDelete(page, url) {
+  await follow(page, "New webhook");
+  await page.getByLabel("URL").fill(url);
+  await press(page, "Create webhook");
+  await see(page, "whsec_");
+  await follow(page, "Settings");
+  await page.getByText("Delete…").click();
+  await press(page, "Delete for good");
+  await see(page, "The webhook is deleted");
+}
+
+/** A page of another site than the portal's, which is on 127.0.0.1. */
+async function otherSite(html) {
+  const url = await host(express().use((_, response) => response.send(html)));
+  return url.replace("127.0.0.1", "localhost");
+}
+
+for (const [proxy, path] of [
+  ["strips", "url"],
+  ["keeps", "originalUrl"],
+]) {
+  test(`it works under a path prefix that a proxy ${proxy}`, async (t) => {
+    const app = express().use("/app/hooks", (request, response) => {
+      const { method, headers } = request;
+      const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+      request.pipe(forward(portal + request[path], { method, headers }, relay));
+    });
+    const prefix = `${await host(app)}/app/hooks`;
+    await row("update hookpost.settings set portal_url = $1", prefix);
+    t.after(() => row("update hookpost.settings set portal_url = $1", portal));
+    const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
+    const answers = [];
+    page.on("response", (response) => answers.push([response.url(), response.status()]));
+
+    await page.goto(account.link);
+    await createAndDelete(page, receiver.url);
+
+    assert.ok(answers.some(([url]) => url.includes("portal.css")));
+    const strays = answers.filter(([url, status]) => !url.startsWith(prefix) || status >= 400);
+    assert.deepEqual(strays, []);
+  });
+}
+
+test("it works in an allowed origin's frame without cookies, and in no other", async (t) => {
+  const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
+  const html = `<iframe src="${account.link}" width="1000" height="700"></iframe>`;
+  const [allowed, other] = [await otherSite(html), await otherSite(html)];
+  await row("update hookpost.settings set portal_frame_origins = $1", [allowed]);
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Network.enable");
+  await devtools.send("Network.setCookieControls", { enableThirdPartyCookieRestriction: true });
+
+  await page.goto(allowed);
+  await createAndDelete(page.frameLocator("iframe"), receiver.url);
+  assert.deepEqual(await page.context().cookies(), []);
+
+  const blocked = page.waitForEvent("console", (m) => m.text().includes("frame-ancestors"));
+  await page.goto(other);
+  await blocked;
+});
+
+test("another site's form changes nothing, even with the link", async (t) => {
+  const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
+  const form = `<form method="post" action="${account.link}/webhooks/new">
+    <input name="url" value="${receiver.url}"><button>Go</button></form>`;
+
+  await page.goto(await otherSite(form));
+  await press(page, "Go");
+
+  await see(page, "This link does not allow that");
+  assert.equal(await row("select from hookpost.webhooks where account = $1", account.id), undefined);
+});
+
+test("markup in any field shows as text", async (t) => {
+  const markup = `"'></textarea></pre></title><marquee>&amp;`;
+  const json = JSON.stringify({ [markup]: markup });
+  const [account, page] = [await newAccount(), await newPage(t)];
+  const receiver = await startReceiver(410, markup);
+  await row(
+    `select hookpost.set_account($1, name => $2), hookpost.create_api_key($1, name => $2),
+       hookpost.declare_event_type('a', $2, jsonb_build_object('title', $2::text), $3, version => $2)`,
+    account.id,
+    markup,
+    json,
+  );
+  const { id } = await row(
+    "select id from hookpost.create_webhook($1, $2, description => $3)",
+    account.id,
+    `${receiver.url}?${markup}`,
+    markup,
+  );
+  await row("select hookpost.update_webhook($1, jsonb_build_object('filter', $2::jsonb))", id, json);
+  await row("select hookpost.emit($1, 'a', $2, event_id => $3)", account.id, json, markup);
+  const failed = "select id from hookpost.deliveries where webhook_id = $1 and status = 'failed'";
+  const delivery = await eventually(() => row(failed, id));
+  const { test } = await row("select hookpost.send_test($1) as test", id);
+  await eventually(() => row("select * from hookpost.test_result($1)", test));
+  const [webhook, typed] = [`/webhooks/${id}`, encodeURIComponent(markup)];
+
+  for (const path of [
+    "",
+    "/failed",
+    "/events",
+    "/keys",
+    "/webhooks/new",
+    `/deliveries/${delivery.id}`,
+    `${webhook}?search=${typed}&since=${typed}&event=${typed}&done=${typed}`,
+    `${webhook}?cursor=${typed}`,
+    `${webhook}/recover?since=${typed}`,
+    `${webhook}/settings`,
+    `${webhook}/test?result=${test}`,
+  ]) {
+    await page.goto(account.link + path);
+    assert.equal(await page.locator("marquee").count(), 0, path);
+    assert.ok((await page.locator("main").textContent()).includes(markup), path);
+  }
+});

@@ -1,0 +1,238 @@
+// A customer's way through the portal, against a real worker and mail server.
+
+import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { test } from "node:test";
+
+import {
+  eventually,
+  follow,
+  newAccount,
+  newPage,
+  press,
+  row,
+  see,
+  sender,
+  start,
+  startReceiver,
+} from "./stage.ts";
+
+async function freeAddress() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return `127.0.0.1:${port}`;
+}
+
+/** Starts Mailpit and a worker that sends to it. The result reads the latest mail's text. */
+async function startMail(t) {
+  const [smtp, http] = [await freeAddress(), await freeAddress()];
+  const quiet = ["--disable-version-check", "--smtp-disable-rdns"];
+  const mailpit = start("mailpit", ["--smtp", smtp, "--listen", http, ...quiet]);
+  t.after(mailpit.stop);
+  await mailpit.waitFor(/\[http\] accessible/);
+  const mail = ["--smtp-url", `smtp://${smtp}`, "--mail-from", "hooks@example.com"];
+  t.after(sender.hookpost("worker", "--database-url", sender.url, ...mail).stop);
+  return async () => {
+    const response = await fetch(`http://${http}/api/v1/message/latest`);
+    return response.ok && (await response.json()).Text;
+  };
+}
+
+async function reloadUntil(page, text) {
+  await eventually(async () => {
+    await page.reload();
+    return page.getByText(text).first().isVisible();
+  });
+}
+
+function isSignedWith(secret, request) {
+  const [time, ...signatures] = request.get("x-beepclock-signature").split(",");
+  const hmac = createHmac("sha256", secret).update(`${time.slice(2)}.${request.body}`);
+  return signatures.includes(`v1=${hmac.digest("hex")}`);
+}
+
+test("create, test, fail, read the attempts, pause, follow the mail, resume, resend", async (t) => {
+  const latestMail = await startMail(t);
+  await row("update hookpost.settings set retry_schedule = '{0}', pause_after = 2");
+  const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
+  await row("select hookpost.set_account($1, contacts => '{ops@example.com}')", account.id);
+
+  await page.goto(account.link);
+  await follow(page, "New webhook");
+  await page.getByLabel("URL").fill(receiver.url);
+  await page.getByLabel("Add or replace headers").fill("Authorization: Bearer hush");
+  await press(page, "Create webhook");
+  const secret = await page.locator("#secret").innerText();
+
+  await follow(page, "Test");
+  await press(page, "Send test event");
+  await reloadUntil(page, "HTTP 200");
+  assert.ok(isSignedWith(secret, receiver.requests[0]));
+  assert.equal(receiver.requests[0].get("authorization"), "Bearer hush");
+
+  Object.assign(receiver, { status: 500, body: "The disk is full" });
+  await account.emit("invoice.paid", '{"id": 1152921506151679042}');
+  await follow(page, "Failures");
+  await reloadUntil(page, receiver.url);
+  await follow(page, "invoice.paid");
+  await see(page, "Attempt 2");
+  assert.equal(await page.getByText("The disk is full").count(), 2);
+  await see(page, '"id": 1152921506151679042');
+  assert.equal(await page.locator("#body").textContent(), receiver.requests[1].body);
+  await follow(page, receiver.url);
+  await see(page, "Failing since");
+
+  await account.emit("invoice.voided");
+  const mail = await eventually(latestMail);
+  assert.match(mail, /Recover since…/);
+  await account.emit("invoice.skipped");
+  const reader = await newPage(t);
+  await reader.goto(/http:\S+\/p\/\S+/.exec(mail)[0]);
+  await see(reader, "Too many deliveries failed in a row");
+  await follow(reader, "invoice.paid");
+  await see(reader, "resume its webhook first");
+  assert.ok(await reader.getByRole("button", { name: "Resend" }).isDisabled());
+
+  receiver.status = 204;
+  await follow(reader, receiver.url);
+  await press(reader, "Resume");
+  await see(reader, "You can now recover");
+  const recoverPage = reader.url();
+  await follow(reader, "Deliveries");
+  await follow(reader, "invoice.paid");
+  await press(reader, "Resend");
+  await see(reader, "queued again");
+  await reloadUntil(reader, "HTTP 204");
+  assert.equal(receiver.requests.at(-1).body, receiver.requests[1].body);
+  assert.equal(receiver.requests.at(-1).get("x-beepclock-attempt"), "3");
+
+  await reader.goto(recoverPage);
+  await press(reader, "Recover");
+  await see(reader, "2 deliveries were queued");
+  await reloadUntil(reader, "3 Succeeded");
+});
+
+test("the reference fills the form and a test, and a filter holds", async (t) => {
+  await row(`select
+    hookpost.declare_event_type('order.placed', 'An order came in', '{"type": "object"}', '{"total": 12.50}'),
+    hookpost.declare_event_type('order.shipped')`);
+  const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
+
+  await page.goto(account.link);
+  await follow(page, "Events");
+  await see(page, "An order came in");
+  await see(page, '"total": 12.50');
+  const download = page.waitForEvent("download");
+  await follow(page, "Download as OpenAPI");
+  assert.equal((await download).suggestedFilename(), "events.json");
+
+  await follow(page, "Webhooks");
+  await follow(page, "New webhook");
+  await page.getByLabel("URL").fill(receiver.url);
+  await page.getByLabel("order.placed").check();
+  await page.getByLabel("Filter").fill('{"shop": {"id": 7}}');
+  await press(page, "Create webhook");
+  await follow(page, "Settings");
+  await press(page, "Save changes");
+  await see(page, "Your changes are saved");
+  assert.ok(await page.getByLabel("order.placed").isChecked());
+
+  await follow(page, "Test");
+  await page.getByLabel("Example").selectOption({ label: "order.placed (Version 1)" });
+  await press(page, "Send test event");
+  await reloadUntil(page, "HTTP 200");
+  assert.match(receiver.requests[0].body, /"example":\{"total":12\.50\}/);
+
+  await account.emit("order.shipped", '{"shop": {"id": 7}}');
+  await account.emit("order.placed", '{"shop": {"id": 8}}');
+  await account.emit("order.placed", '{"shop": {"id": 7, "name": "Kiel"}}');
+  await follow(page, "Deliveries");
+  assert.equal(await page.locator("tbody tr").count(), 1);
+  await follow(page, "order.placed");
+  await see(page, "Kiel");
+});
+
+test("the log is filtered, searched and paged", async (t) => {
+  const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
+  await row("select hookpost.create_webhook($1, $2)", account.id, receiver.url);
+  await row(
+    `select count(hookpost.emit($1, case when n % 9 = 0 then 'rare' else 'common' end, '{}', 'id-' || n))
+     from generate_series(1, 63) n`,
+    account.id,
+  );
+  const rows = async () => (await page.waitForLoadState(), page.locator("tbody tr").count());
+
+  await page.goto(account.link);
+  await follow(page, receiver.url);
+  await reloadUntil(page, "63 Succeeded");
+  await page.getByLabel("Event type").selectOption("common");
+  await page.getByLabel("Status", { exact: true }).selectOption("Succeeded");
+  await press(page, "Filter");
+  assert.equal(await rows(), 50);
+  await follow(page, "Older");
+  assert.equal(await rows(), 6);
+
+  await follow(page, "Clear");
+  await page.getByLabel("Delivery or event ID").fill(" id-9 ");
+  await press(page, "Filter");
+  assert.equal(await rows(), 1);
+  await page.getByLabel("Until (UTC)").fill("2020-01-01T00:00");
+  await press(page, "Filter");
+  await see(page, "No delivery matches");
+});
+
+test("by keyboard and in German: create, rotate, pause, make a key, delete", async (t) => {
+  const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
+  await row("select hookpost.set_account($1, language => 'de')", account.id);
+  async function tabTo(text) {
+    await page.waitForLoadState();
+    for (let presses = 0; presses < 60; presses++) {
+      await page.keyboard.press("Tab");
+      const [name, outline] = await page.evaluate(() => {
+        const focused = document.activeElement;
+        return [(focused.labels?.[0] ?? focused).innerText, getComputedStyle(focused).outlineStyle];
+      });
+      if (name.trim() === text) return assert.notEqual(outline, "none");
+    }
+    assert.fail(`Tab does not reach ${text}`);
+  }
+  async function choose(text) {
+    await tabTo(text);
+    await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+  }
+  async function confirm(opener, button) {
+    await tabTo(opener);
+    await page.keyboard.press("Enter");
+    await choose(button);
+  }
+
+  await page.goto(account.link);
+  await choose("Neuer Webhook");
+  await tabTo("URL");
+  await page.keyboard.type(receiver.url);
+  await choose("Webhook anlegen");
+  const first = await page.locator("#secret").innerText();
+  await choose("Secret erneuern");
+  assert.notEqual(await page.locator("#secret").innerText(), first);
+  await choose("Einstellungen");
+  await choose("Webhook pausieren");
+  await see(page, "Von Hand pausiert");
+
+  await choose("API-Schlüssel");
+  await choose("Schlüssel erstellen");
+  const headers = { authorization: `Bearer ${await page.locator("#new-key").innerText()}` };
+  const useKey = async () => (await fetch(new URL("/v1/webhooks", page.url()), { headers })).status;
+  assert.equal(await useKey(), 200);
+  await confirm("Widerrufen …", "Endgültig widerrufen");
+  assert.equal(await useKey(), 401);
+
+  await choose("Webhooks");
+  await choose(receiver.url);
+  await choose("Einstellungen");
+  await confirm("Löschen …", "Endgültig löschen");
+  await see(page, "Noch keine Webhooks");
+});

@@ -47,8 +47,8 @@ async fn frame_origins_are_tidied_and_cannot_extend_the_policy() {
 async fn an_expired_link_says_so_in_the_accounts_language_and_leads_to_the_application() {
     let site = Site::without_worker().await;
     let webhook = site.webhook_with("a/b", 200, "").await.id;
-    let link = site.link_with("a/b", &format!("webhook => '{webhook}'"));
-    let link = link.await;
+    let only = format!("webhook => '{webhook}'");
+    let link = site.link_with("a/b", &only).await;
     site.pass_time("2 hours").await;
     site.manual_worker().await.clean_up().await;
 

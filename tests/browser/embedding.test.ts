@@ -90,7 +90,10 @@ test("another site's form changes nothing, even with the link", async (t) => {
   await press(page, "Go");
 
   await see(page, "This link does not allow that");
-  assert.equal(await row("select from hookpost.webhooks where account = $1", account.id), undefined);
+  assert.equal(
+    await row("select from hookpost.webhooks where account = $1", account.id),
+    undefined,
+  );
 });
 
 test("markup in any field shows as text", async (t) => {
@@ -111,7 +114,11 @@ test("markup in any field shows as text", async (t) => {
     `${receiver.url}?${markup}`,
     markup,
   );
-  await row("select hookpost.update_webhook($1, jsonb_build_object('filter', $2::jsonb))", id, json);
+  await row(
+    "select hookpost.update_webhook($1, jsonb_build_object('filter', $2::jsonb))",
+    id,
+    json,
+  );
   await row("select hookpost.emit($1, 'a', $2, event_id => $3)", account.id, json, markup);
   const failed = "select id from hookpost.deliveries where webhook_id = $1 and status = 'failed'";
   const delivery = await eventually(() => row(failed, id));

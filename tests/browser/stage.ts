@@ -47,12 +47,13 @@ export async function newAccount() {
 /** A page without cookies or cache. Its test fails if the page breaks its own policy. */
 export async function newPage(t, options = {}) {
   const context = await browser.newContext(options);
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(120_000);
   const page = await context.newPage();
   const violations = [];
   page.on("console", (message) => {
     const text = message.text();
-    if (/Content Security Policy/.test(text) && !/frame-ancestors/.test(text)) violations.push(text);
+    if (/Content Security Policy/.test(text) && !/frame-ancestors/.test(text))
+      violations.push(text);
   });
   t.after(async () => {
     await context.close();

@@ -2,6 +2,7 @@
 //! faults strike at random. `docs/reliability.md` says how to make it long.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -81,7 +82,7 @@ struct Run {
     /// With the time to thaw each.
     frozen: VecDeque<(Worker, Instant)>,
     servers: Servers,
-    tally: Tally,
+    tally: Arc<Tally>,
     mailpit: Mailpit,
     is_mail_down: bool,
     gone: Wire,
@@ -93,7 +94,7 @@ impl Run {
     async fn start(seed: u64, rate: usize) -> Self {
         let mut random = Rng::with_seed(seed);
         let servers = Servers::start().await;
-        let tally = Tally::unsteady(random.fork()).await;
+        let tally = Arc::new(Tally::unsteady(random.fork()).await);
         let setup = format!(
             "{};
              update hookpost.settings set allowed_networks = '{{127.0.0.1}}',
@@ -110,7 +111,7 @@ impl Run {
         }
         let gone = b"HTTP/1.1 410 Gone\r\nContent-Length: 0\r\n\r\n";
         Self {
-            writers: Writers::start(&servers.app_url, rate, &mut random),
+            writers: Writers::start(&servers.app_url, &tally, rate, &mut random),
             random,
             running,
             frozen: VecDeque::new(),
@@ -235,7 +236,9 @@ impl Run {
             times.sort();
             let (count, median) = (times.len(), times[times.len() / 2]);
             let most = times[count - 1];
-            println!("{count} x {fault:?}: sending again after {median:.1?}, at most {most:.1?}");
+            println!(
+                "{count} x {fault:?}: a new event arrived after {median:.1?}, at most {most:.1?}"
+            );
         }
     }
 }

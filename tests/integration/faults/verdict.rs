@@ -3,8 +3,8 @@
 use super::writers::Answers;
 use crate::support::{Sql, Tally};
 
-/// The last two are the most requests that can have been open at the faults of workers, and at
-/// those of the database.
+/// `of_workers` is the most requests that can have been open at the faults of workers, and
+/// `of_servers` at those of the database.
 pub async fn judge(
     db: &Sql,
     tally: &Tally,

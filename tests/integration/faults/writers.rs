@@ -14,6 +14,8 @@ use tokio::time::{MissedTickBehavior, interval, sleep};
 use tokio_postgres::Client;
 use tokio_util::sync::CancellationToken;
 
+use crate::support::Tally;
+
 pub const ACCOUNTS: usize = 20;
 pub const SCHEMA: &str = "create table ledger (first integer, last integer);
                           grant insert on ledger to public";
@@ -41,12 +43,20 @@ pub struct Writers {
 }
 
 impl Writers {
-    /// Together they emit about `rate` events a second.
-    pub fn start(url: &watch::Sender<Option<String>>, rate: usize, random: &mut Rng) -> Self {
+    /// Together they emit about `rate` events a second. They rest while the receiver is far
+    /// behind, so that a slow machine only makes the run longer.
+    pub fn start(
+        url: &watch::Sender<Option<String>>,
+        tally: &Arc<Tally>,
+        rate: usize,
+        random: &mut Rng,
+    ) -> Self {
         let progress = Arc::new(Progress::default());
         let writers = (0..WRITERS).map(|_| Writer {
             url: url.subscribe(),
             largest: 2 * rate.div_ceil((WRITERS * TRANSACTIONS_A_SECOND) as usize),
+            tally: tally.clone(),
+            most_ahead: 1000 + 5 * rate,
             random: random.fork(),
             progress: progress.clone(),
             answers: Answers::default(),
@@ -80,6 +90,8 @@ impl Writers {
 struct Writer {
     url: watch::Receiver<Option<String>>,
     largest: usize,
+    tally: Arc<Tally>,
+    most_ahead: usize,
     random: Rng,
     progress: Arc<Progress>,
     answers: Answers,
@@ -92,6 +104,10 @@ impl Writer {
         let mut connection = None;
         while !self.progress.stop.is_cancelled() {
             pace.tick().await;
+            let committed = self.progress.committed.load(Ordering::SeqCst);
+            if committed > self.tally.distinct() + self.most_ahead {
+                continue;
+            }
             connection = match connection {
                 Some(client) => self.transact(&client).await.map(|()| client),
                 None => self.connect().await,

@@ -5,6 +5,7 @@ mod custom_headers;
 mod emitting;
 mod fairness;
 mod interruptions;
+mod meddling;
 mod names;
 mod pause_mail;
 mod pausing;

@@ -30,6 +30,8 @@ struct Args {
     bench: bool,
 }
 
+const NO_MATCH: &str = "event=rare&status=pending";
+
 /// Each page's name and query. `{…}` stands for a value from the middle of the log.
 const PAGES: [(&str, &str); 11] = [
     ("newest", ""),
@@ -39,9 +41,9 @@ const PAGES: [(&str, &str); 11] = [
     ("pending (1%)", "status=pending"),
     ("one type", "event=type.3"),
     ("a type with only the 60 oldest", "event=rare"),
-    ("no match", "event=rare&status=pending"),
+    ("no match", NO_MATCH),
     ("a time range", "since=2001-01-01T00:00:00Z&until={time}"),
-    ("all filters", "status=failed&event=type.3&until={time}"),
+    ("all filters", "status=succeeded&event=type.3&until={time}"),
     ("search by id", "search={id}"),
 ];
 
@@ -121,7 +123,14 @@ async fn compare(logs: &[Log; 2], url: &str, row_mark: &str, requests: usize) ->
     for _ in 0..WARM_UP + requests {
         let (small, small_rows) = logs[0].time(url, row_mark).await?;
         let (large, large_rows) = logs[1].time(url, row_mark).await?;
-        ensure!(small_rows <= large_rows, "{url}: rows are missing");
+        ensure!(
+            small_rows == large_rows,
+            "{url}: the pages differ in length"
+        );
+        ensure!(
+            (small_rows == 0) == url.ends_with(NO_MATCH),
+            "{url}: {small_rows} rows"
+        );
         times[0].push(small);
         times[1].push(large);
     }

@@ -59,7 +59,7 @@ for (const [look, width, colorScheme, language] of [
       await page.waitForLoadState();
       if (process.env.SCREENSHOTS) {
         const path = join(process.env.SCREENSHOTS, `${name}-${look}.png`);
-        const clip = { x: 0, y: 0, width, height: name === "log" && width > 400 ? 900 : 1500 };
+        const clip = { x: 0, y: 0, width, height: name === "log" && width > 400 ? 918 : 1500 };
         await page.screenshot({ path, fullPage: true, clip, caret: "initial" });
       }
       if ((await page.evaluate(() => document.documentElement.scrollWidth)) > width) {

@@ -79,19 +79,30 @@ export async function createSample() {
     "timeEntry.updated",
   ]);
 
-  const hours = [9, 12, 17, 21, 19, 14, 16, 11, 6, 4, 2, 2, 1, 3, 5, 9, 15, 22, 26, 23, 18, 21, 24];
-  for (const [index, count] of hours.entries()) {
-    const isOutage = index === 17 || index === 18;
+  // Thirty hours, oldest first, with an outage of two.
+  const counts = Array.from({ length: 30 }, (_, n) => 13 + 9 * Math.cos(n / 3.9) + ((n * 7) % 5));
+  for (const [index, count] of counts.entries()) {
+    const isOutage = index === 22 || index === 23;
     main.receiver.status = isOutage ? 502 : 200;
     main.receiver.body = isOutage ? "<h1>502 Bad Gateway</h1>" : '{"received": true}';
-    await traffic(count, hours.length - index + 1, 2);
+    await traffic(Math.round(count), counts.length - index + 0.95, 2);
   }
   await row("update hookpost.settings set retry_schedule = '{30 minutes}'");
   gone.receiver.status = 410;
-  failing.receiver.status = main.receiver.status = 503;
-  await traffic(2, 1.1, 1);
+  failing.receiver.status = 503;
+  await traffic(10, 0.95, 1);
+  main.receiver.status = 503;
+  await row(
+    "select hookpost.emit('northwind', 'invoice.paid', $1, 'evt_5b1f09c2d47a8e36')",
+    invoice,
+  );
+  await settled(1);
   main.receiver.status = 200;
-  await traffic(3, 0.95, 1);
+  await row(
+    "select hookpost.emit('northwind', 'timeEntry.created', $1, 'evt_c80e6d1a93f7b254')",
+    entry,
+  );
+  await settled(1);
 
   const { test } = await row("select hookpost.send_test($1) as test", main.id);
   await eventually(() => row("select * from hookpost.test_result($1)", test));

@@ -1,9 +1,9 @@
 //! The log, sending again and catching up.
 
 use axum::Json;
-use axum::extract::Path;
+use axum::extract::{Path, Query};
 use axum::http::StatusCode;
-use axum_extra::extract::Query;
+use axum_extra::extract::Query as BlankableQuery;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use uuid::Uuid;
@@ -85,7 +85,7 @@ async fn get_stats(key: Key, Path(id): Path<Uuid>) -> Result<Json<Stats>> {
 async fn catch_up(
     key: Key,
     Path(id): Path<Uuid>,
-    Query(query): Query<CatchUpQuery>,
+    BlankableQuery(query): BlankableQuery<CatchUpQuery>,
 ) -> Result<Json<EventPage>> {
     key.catch_up(id, query).await.map(Json)
 }

@@ -1,5 +1,6 @@
 //! The parts of the OpenAPI document that no single route gives.
 
+use serde_json::{Value, json};
 use utoipa::openapi::path::{Operation, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, OpenApi, Ref, RefOr, Response};
@@ -19,7 +20,7 @@ use crate::error::{PROBLEM_JSON, Problem};
 )]
 struct Frame;
 
-pub fn complete(generated: OpenApi) -> OpenApi {
+pub fn complete(generated: OpenApi) -> Value {
     let mut document = <Frame as utoipa::OpenApi>::openapi().merge_from(generated);
     // That would be the licence of this crate, not of the application's API.
     document.info.license = None;
@@ -35,7 +36,30 @@ pub fn complete(generated: OpenApi) -> OpenApi {
             add_problems(operation, false);
         }
     }
+    let mut document = json!(document);
+    note_what_may_be_empty(&mut document);
     document
+}
+
+/// utoipa has no attribute for either of these.
+fn note_what_may_be_empty(document: &mut Value) {
+    let whole = document.clone();
+    let paths = document["paths"].as_object_mut().into_iter().flatten();
+    let operations = paths.flat_map(|(_, item)| item.as_object_mut().into_iter().flatten());
+    for (_, operation) in operations {
+        // No body counts as `{}`.
+        let body = operation.pointer("/requestBody/content/application~1json/schema/$ref");
+        let schema = body.and_then(|to| whole.pointer(to.as_str()?.strip_prefix('#')?));
+        if schema.is_some_and(|schema| schema.get("required").is_none()) {
+            operation["requestBody"]["required"] = json!(false);
+        }
+        if operation["operationId"] == "catch_up" {
+            let parameters = operation["parameters"].as_array_mut().into_iter().flatten();
+            for parameter in parameters.filter(|parameter| parameter["in"] == "query") {
+                parameter["allowEmptyValue"] = json!(true);
+            }
+        }
+    }
 }
 
 /// Adds the errors that follow from an operation's shape, and gives every error its body.

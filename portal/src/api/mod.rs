@@ -15,8 +15,8 @@ use axum::routing::get;
 use axum::{Extension, Json, Router};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 use utoipa::ToSchema;
-use utoipa::openapi::Server;
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::Portal;
@@ -35,7 +35,7 @@ pub fn router(portal: &Portal) -> Router<Portal> {
         .split_for_parts();
     let mut document = document::complete(generated);
     let serve_document = async move |State(portal): State<Portal>| {
-        document.servers = Some(vec![Server::new(portal.portal_url().await?)]);
+        document["servers"] = json!([{"url": portal.portal_url().await?}]);
         Ok::<_, Error>(Json(document))
     };
     routes

@@ -121,7 +121,7 @@ texts! {
 
     // The log
     activity: "Activity", "Verlauf";
-    chart_bar: "One bar is {}, in UTC.", "Ein Balken umfasst {}, Zeiten in UTC.";
+    chart_bar: "Each bar covers {}. Times are in UTC.", "Ein Balken umfasst {}, Zeiten in UTC.";
     chart_truncated: "Only the newest {} deliveries are counted.", "Gezählt sind nur die neuesten {} Zustellungen.";
     chart_label: "Deliveries over time, by status", "Zustellungen im Zeitverlauf, nach Status";
     succeeded: "Succeeded", "Zugestellt";
@@ -172,11 +172,11 @@ texts! {
     event_types_help: "Choose none to get all events, future types too.",
         "Ohne Auswahl erhalten Sie alle Ereignisse, auch künftige Typen.";
     other_events: "Types or patterns", "Typen oder Muster";
-    other_events_help: "Separated by commas. invoice.* stands for every type that starts with invoice.",
-        "Durch Kommas getrennt. invoice.* steht für alle Typen, die mit invoice. beginnen.";
+    other_events_help: "Separated by commas. The pattern invoice.* matches invoice.paid, invoice.sent and so on.",
+        "Durch Kommas getrennt. Das Muster invoice.* umfasst invoice.paid, invoice.sent und so weiter.";
     filter: "Filter", "Filter";
     filter_help: "Only events whose data contains this JSON object are sent.",
-        "Gesendet werden nur Ereignisse, deren Feld data dieses JSON-Objekt enthält.";
+        "Gesendet werden nur Ereignisse, deren Feld „data“ dieses JSON-Objekt enthält.";
     custom_headers: "Custom headers", "Eigene Header";
     add_headers: "Add or replace headers", "Header hinzufügen oder ersetzen";
     headers_help: "One on each line, as Name: value. Saved values are never shown again.",
@@ -240,8 +240,8 @@ texts! {
     recover: "Recover", "Nachholen";
 
     // The event reference
-    reference_intro: "The events that {} sends. Schema and example describe the field data of a request.",
-        "Die Ereignisse, die {} sendet. Schema und Beispiel beschreiben das Feld data einer Anfrage.";
+    reference_intro: "The events that {} sends. Schema and example describe a request’s “data”.",
+        "Die Ereignisse, die {} sendet. Schema und Beispiel beschreiben das Feld „data“ einer Anfrage.";
     download_openapi: "Download as OpenAPI", "Als OpenAPI herunterladen";
     schema: "JSON Schema", "JSON-Schema";
     no_event_types: "No event types have been published", "Es sind keine Ereignistypen veröffentlicht";
@@ -254,7 +254,7 @@ texts! {
     no_keys: "No API keys yet", "Noch keine API-Schlüssel";
     name: "Name", "Name";
     key: "Key", "Schlüssel";
-    reach: "Valid for", "Gilt für";
+    reach: "Access to", "Zugriff auf";
     all_webhooks: "All webhooks", "Alle Webhooks";
     read_only_help: "Read-only: changes nothing and sees no secret", "Nur lesen: ändert nichts und sieht kein Secret";
     create_key: "Create key", "Schlüssel erstellen";

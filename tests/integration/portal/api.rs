@@ -275,6 +275,7 @@ async fn every_error_is_a_problem_document() {
         (post("{".into()), 400, "malformed_request"),
         (get("/v1/webhooks/7"), 400, "malformed_request"),
         (get("/v1/deliveries?state=failed"), 400, "malformed_request"),
+        (get("/v1/deliveries?webhookId="), 400, "malformed_request"),
         (anonymous, 401, "unauthorized"),
         (get("/v1/nothing"), 404, "not_found"),
         (put, 405, "method_not_allowed"),

@@ -62,7 +62,8 @@ async fn an_item_is_the_deliverys_body_byte_for_byte() {
     let sent = webhook.first_request().await;
 
     let reader = Reader::new(&site, webhook.id).await;
-    let page = reader.api.get(&reader.path()).await.expect(200);
+    let blank = format!("/v1/webhooks/{}/events?cursor=&since=&limit=", webhook.id);
+    let page = reader.api.get(&blank).await.expect(200);
 
     page.shows(&format!(r#"{{"data":[{}],"nextCursor":"#, sent.text()));
     let application = site.connect(Role::App).await;

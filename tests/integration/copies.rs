@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::guides::blocks;
 use crate::support::{ACCOUNT, Answer, App, Cluster, Database, Role, Scratch, finish};
 
 async fn load(db: &Database, dump: &str) {
@@ -119,9 +120,10 @@ async fn uninstalling_leaves_the_database_as_it_was() {
         .success();
     db.grant_access().await;
     db.run("select hookpost.create_webhook('acme', 'https://hooks.example.com'), hookpost.emit('acme', 'a', '{}')").await;
-
-    db.run("drop schema hookpost, hookpost_private cascade")
+    db.run("select hookpost.watch('invoices', 'invoice', 'account', '{id}')")
         .await;
+
+    db.run(blocks("production.md", "sql").last().unwrap()).await;
 
     assert_eq!(db.dump(&[]).await, before);
     let again = finish(db.hookpost(Role::Owner, &["migrate"]))

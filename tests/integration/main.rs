@@ -14,6 +14,7 @@ mod emit_examples;
 mod event_reference;
 mod faults;
 mod filters;
+mod guides;
 mod health;
 mod levers;
 mod listen;

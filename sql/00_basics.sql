@@ -64,6 +64,13 @@ language sql
 stable
 return (date_part('epoch', moment) * 1000000)::bigint;
 
+-- Workers' calls start with this, and `migrate` takes the same lock exclusively. A call that waited
+-- for an upgrade later, with locks in hand, would stand in its way, and a busy worker always has one.
+create or replace function hookpost_private.wait_for_upgrade()
+returns void
+language sql
+return pg_advisory_xact_lock_shared(x'686f6f6b'::integer, x'75706772'::integer);
+
 -- pgcrypto is used wherever it was installed. These bodies are bound to it when they are made.
 do $$
 declare

@@ -99,6 +99,7 @@ as $$
 declare
   settings hookpost.settings;
 begin
+  perform hookpost_private.wait_for_upgrade();
   select * into settings from hookpost.settings;
   if settings.environment is not null
     and settings.environment is distinct from lower(hookpost_private.trimmed(environment))

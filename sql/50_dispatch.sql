@@ -19,6 +19,7 @@ begin
       message = 'workers need the isolation level read committed',
       hint = 'Run: alter role <worker role> set default_transaction_isolation = ''read committed''';
   end if;
+  perform hookpost_private.wait_for_upgrade();
   perform pg_advisory_xact_lock(x'686f6f6b'::integer, x'64697370'::integer);
   select * into state from hookpost_private.dispatch_state;
   state.tick := greatest(state.tick + 1, hookpost_private.microseconds(clock_timestamp()));
@@ -187,6 +188,7 @@ set plan_cache_mode = force_generic_plan
 set work_mem = '32MB'
 as $$
 begin
+  perform hookpost_private.wait_for_upgrade();
   return query
   select w.key, r.event, r.id, r.attempts + 1, r.type collate "default",
     hookpost_private.envelope(r.id, r.type, r.version, r.occurred_at, w.account, r.resource_url, r.data) collate "default",

@@ -6,6 +6,21 @@ use super::{OLDEST_POSTGRES, READ_RECORD, Schema, SqlFile};
 /// `deadlock_timeout`, so that the upgrade gives way before an application's transaction does.
 const LOCK_TIMEOUT: &str = "200ms";
 
+/// The lock of `hookpost_private.wait_for_upgrade`. Only workers queue for it, so the upgrade can
+/// wait longer, though less than they do.
+const STOP_WORKERS: &str = "perform set_config('lock_timeout', '2s', true);
+perform pg_advisory_xact_lock(x'686f6f6b'::integer, x'75706772'::integer);";
+
+/// A reader that took a view and then waited for a migrated table would keep that view from being
+/// replaced. So they go first, by a change that changes nothing: LOCK would take their tables too,
+/// and wait for autovacuum. The settings are left out, since `emit` reads them last.
+const LOCK_VIEWS: &str = "for view_name, view_owner in
+    select c.oid, c.relowner from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+    where n.nspname = 'hookpost' and c.relkind = 'v' and c.relname <> 'settings' order by c.oid
+  loop
+    execute format('alter view %s owner to %s', view_name, view_owner);
+  end loop;";
+
 /// "hookpost" in ASCII.
 const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"hookpost");
 
@@ -110,7 +125,7 @@ end;
 }
 
 /// Takes on the role that owns the installation: its functions run with that role's rights, and
-/// could not use a table that another role had made.
+/// could not use a table that another role had made. Then it has the workers stand aside.
 pub(super) fn prepare() -> String {
     format!(
         "declare
@@ -125,6 +140,7 @@ if not pg_has_role(installer, 'member') then
 elsif installer <> current_user then
   perform set_config('role', installer, true);
 end if;
+{STOP_WORKERS}
 perform set_config('lock_timeout', '{LOCK_TIMEOUT}', true);
 end;
 "
@@ -137,8 +153,11 @@ pub(super) fn migration(file: &SqlFile) -> String {
     format!(
         "declare
   applied jsonb := coalesce(({READ_RECORD})->'migrations', '{{}}');
+  view_name regclass;
+  view_owner regrole;
 begin
 if applied->>'{name}' is null then
+  {LOCK_VIEWS}
 {}  {}
 end if;
 end;

@@ -63,6 +63,7 @@ async fn of_several_migrations_at_once_one_installs_and_all_succeed() {
 #[tokio::test]
 async fn an_upgrade_under_load_fails_no_emit_and_loses_no_event() {
     let app = App::start().await;
+    let _more_workers = [app.start_worker(&[]).await, app.start_worker(&[]).await];
     let webhook = app.webhook_answering(200).await;
     let upgraded = CancellationToken::new();
     let emit = async || {
@@ -77,16 +78,29 @@ async fn an_upgrade_under_load_fails_no_emit_and_loses_no_event() {
         }
         count
     };
+    let read = async {
+        let application = app.connect(Role::App).await;
+        while !upgraded.is_cancelled() {
+            application
+                .run("select from hookpost.deliveries limit 1")
+                .await;
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
     let upgrade = async {
         webhook.wait_for_requests(20).await;
-        install(&app, &next_release(), PATIENCE).await.unwrap();
+        // Slow enough that, on every try, workers and the reader come while it holds their tables.
+        let mut next = next_release();
+        next.migrations
+            .push(SqlFile::new("V100__slow.sql", "select pg_sleep(0.5);"));
+        install(&app, &next, PATIENCE).await.unwrap();
         webhook
             .wait_for_requests(webhook.request_count() + 20)
             .await;
         upgraded.cancel();
     };
 
-    let (first, second, ()) = tokio::join!(emit(), emit(), upgrade);
+    let (first, second, (), ()) = tokio::join!(emit(), emit(), read, upgrade);
 
     app.drain().await;
     assert_eq!(webhook.request_count(), first + second);

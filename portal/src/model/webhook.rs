@@ -145,7 +145,7 @@ pub struct Secret {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Rotation {
     /// How long the old secret also signs; a day by default. Zero ends all older secrets at once.
-    #[schema(minimum = 0)]
+    #[schema(minimum = 0, maximum = 311_040_000)]
     pub overlap_seconds: Option<i32>,
 }
 

@@ -108,6 +108,7 @@ texts! {
 
     // A webhook's pages
     deliveries: "Deliveries", "Zustellungen";
+    log: "Deliveries", "Protokoll";
     settings: "Settings", "Einstellungen";
     signing: "Signing", "Signatur";
     test: "Test", "Test";
@@ -134,7 +135,7 @@ texts! {
     until: "Until (UTC)", "Bis (UTC)";
     search: "Delivery or event ID", "Zustellungs- oder Ereignis-ID";
     apply: "Filter", "Filtern";
-    clear: "Clear", "Zurücksetzen";
+    clear: "Clear", "Leeren";
     attempts: "Attempts", "Versuche";
     last_error: "Last error", "Letzter Fehler";
     older: "Older", "Ältere";

@@ -42,9 +42,15 @@ async fn schemathesis_finds_no_server_error_and_no_mismatch() {
     });
 
     // First with ids that exist, so that requests get past the look-up; then with its own.
-    for (config, phases) in [
-        (known_ids.concat(), "examples,coverage,fuzzing"),
-        (String::new(), "fuzzing,stateful"),
+    for (config, flags) in [
+        (
+            known_ids.concat(),
+            &[
+                "--phases=examples,coverage,fuzzing",
+                "--exclude-method=DELETE",
+            ][..],
+        ),
+        (String::new(), &[]),
     ] {
         fs::write(directory.join("schemathesis.toml"), config).unwrap();
         let tools = Path::new(env!("CARGO_MANIFEST_DIR")).join(".tools/python/bin");
@@ -56,7 +62,8 @@ async fn schemathesis_finds_no_server_error_and_no_mismatch() {
                 "--header",
                 &format!("Authorization: Bearer {}", api.token()),
             ])
-            .args(["--phases", phases, "--max-examples", &examples])
+            .args(flags)
+            .args(["--max-examples", &examples])
             // No schema can say which URLs, cursors and header names are acceptable.
             .args(["--checks", "all"])
             .args(["--exclude-checks", "positive_data_acceptance"])

@@ -220,7 +220,7 @@ security definer
 set search_path = pg_catalog, pg_temp
 return json_build_object('secret', (hookpost_private.authorized_webhook(token, 'manage', webhook)).secret);
 
-create or replace function hookpost_private.portal_rotate_secret(token bytea, webhook uuid, overlap_seconds integer)
+create or replace function hookpost_private.portal_rotate_secret(token bytea, webhook uuid, overlap_seconds double precision)
 returns json
 language sql
 security definer

@@ -29,7 +29,7 @@ macro_rules! typed {
 }
 
 typed!(
-    bool => BOOL, i32 => INT4, &str => TEXT, String => TEXT, Uuid => UUID,
+    bool => BOOL, i32 => INT4, f64 => FLOAT8, &str => TEXT, String => TEXT, Uuid => UUID,
     Timestamp => TIMESTAMPTZ, Vec<u8> => BYTEA, Vec<IpAddr> => INET_ARRAY
 );
 

@@ -125,7 +125,7 @@ pub struct WebhookFields {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "given")]
     #[schema(value_type = Option<i32>, minimum = 1, maximum = 1_000_000)]
-    pub rate_limit: Option<Option<i32>>,
+    pub rate_limit: Option<Option<serde_json::Number>>,
 }
 
 pub type HeaderChanges = BTreeMap<String, Option<String>>;
@@ -146,7 +146,7 @@ pub struct Secret {
 pub struct Rotation {
     /// How long the old secret also signs; a day by default. Zero ends all older secrets at once.
     #[schema(minimum = 0, maximum = 311_040_000)]
-    pub overlap_seconds: Option<i32>,
+    pub overlap_seconds: Option<f64>,
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -65,7 +65,7 @@ impl Typed {
         let filter = filled(&self.filter).unwrap_or("null");
         let filter = RawValue::from_string(filter.to_owned())
             .map_err(|error| Error::invalid("filter", format!("is not JSON: {error}")))?;
-        let rate_limit = filled(&self.rate_limit).map(str::parse).transpose();
+        let rate_limit = filled(&self.rate_limit).map(str::parse::<u32>).transpose();
         let rate_limit = rate_limit
             .map_err(|_| Error::invalid("rateLimit", "must be written in digits alone"))?;
         Ok(WebhookFields {
@@ -75,7 +75,7 @@ impl Typed {
             filter: Some(filter),
             headers: Some(Some(self.header_changes()?)),
             signing: Some(Some(self.signing)),
-            rate_limit: Some(rate_limit),
+            rate_limit: Some(rate_limit.map(Into::into)),
         })
     }
 

@@ -37,7 +37,7 @@ async fn a_webhook_is_created_changed_and_deleted() {
     let secret = api.get(&format!("{path}/secret")).await.json(200);
     assert_eq!(secret["secret"], created["secret"]);
 
-    let changes = json!({"events": null, "filter": null, "rateLimit": 7});
+    let changes = json!({"events": null, "filter": null, "rateLimit": 7.0});
     let changed = api.patch(&path, changes).await.json(200);
     let fields = ["description", "events", "filter", "rateLimit"].map(|name| &changed[name]);
     assert_eq!(json!(fields), json!(["Billing", ["*"], null, 7]));
@@ -60,6 +60,7 @@ async fn a_refused_field_creates_nothing() {
         ("events", json!(["größe.neu"])),
         ("filter", json!({"tags": ["a"]})),
         ("rateLimit", json!(0)),
+        ("rateLimit", json!(1.5)),
         ("description", json!("x".repeat(1001))),
         ("headers", json!({"X-Key": "1", "x-key": "2"})),
         ("headers", json!({"content-TYPE": "x"})),
@@ -122,7 +123,7 @@ async fn rotating_changes_the_secret_and_the_public_key() {
     let after = api.get(&path).await.json(200);
     assert_ne!(after["publicKey"], before["publicKey"]);
     assert!(after["overlapUntil"].is_string());
-    let at_once = json!({"overlapSeconds": 0});
+    let at_once = json!({"overlapSeconds": 0.0});
     api.post(&rotate, at_once).await.expect(200);
     assert!(api.get(&path).await.json(200)["overlapUntil"].is_null());
 }

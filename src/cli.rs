@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use tokio::runtime;
 
 use crate::{crypto, dev, doctor, listen, migrate, portal, process, worker};
 
@@ -45,7 +46,12 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     crypto::provider();
-    let runtime = tokio::runtime::Runtime::new()?;
+    let mut runtime = match command {
+        // Handing requests between threads costs more than a second core gives. More workers scale.
+        Command::Worker(_) => runtime::Builder::new_current_thread(),
+        _ => runtime::Builder::new_multi_thread(),
+    };
+    let runtime = runtime.enable_all().build()?;
     let result = runtime.block_on(async {
         match command {
             Command::Dev(args) => dev::run(args).await,

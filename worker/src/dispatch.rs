@@ -1,5 +1,6 @@
 //! The main loop: report what has finished, claim as much as there is room for, start it.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,9 +10,9 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
-use crate::Worker;
 use crate::request::{Request, RequestReader};
 use crate::send::{Excerpt, Network, Outcome, Sender, Settings};
+use crate::{Worker, pace};
 
 /// The most bytes of payload to hold at once.
 const BYTE_BUDGET: i64 = 64 << 20;
@@ -137,6 +138,29 @@ async fn refused_networks(worker: &Worker) -> Result<Option<String>> {
     Ok(networks)
 }
 
+async fn send(
+    sender: Arc<Sender>,
+    claim: Claim,
+    request: Request,
+    finish: mpsc::UnboundedSender<Report>,
+) {
+    let outcome = sender.send(&request, Excerpt::UnlessSuccess).await;
+    tracing::debug!(
+        delivery = %request.delivery,
+        attempt = request.attempt,
+        status = outcome.status_code(),
+        error = outcome.error(),
+        duration_ms = outcome.duration_ms(),
+        "sent"
+    );
+    // Nobody listens once the worker has failed.
+    let _ = finish.send(Report {
+        claim,
+        bytes: request.body.len() as i64,
+        outcome,
+    });
+}
+
 impl Dispatcher<'_> {
     /// Reports that may not have arrived are brought again; the database ignores a repeated one.
     async fn exchange(&mut self) -> Result<Option<Turn>> {
@@ -197,30 +221,23 @@ impl Dispatcher<'_> {
     }
 
     async fn start(&mut self, lease: i64, sender: &Arc<Sender>, latest: Instant) -> Result<()> {
-        let requests = self.fetch(lease, latest).await?;
-        for (claim, request) in requests {
-            let bytes = request.body.len() as i64;
+        let mut requests = self.fetch(lease, latest).await?;
+        // Each webhook's first goes before any webhook's second.
+        let mut counts = HashMap::new();
+        requests.sort_by_cached_key(|(claim, _)| {
+            *counts
+                .entry(claim.webhook)
+                .and_modify(|n| *n += 1)
+                .or_insert(0)
+        });
+        for (_, request) in &requests {
             self.open += 1;
-            self.open_bytes += bytes;
-            let (sender, finish) = (sender.clone(), self.finish.clone());
-            tokio::spawn(async move {
-                let outcome = sender.send(&request, Excerpt::UnlessSuccess).await;
-                tracing::debug!(
-                    delivery = %request.delivery,
-                    attempt = request.attempt,
-                    status = outcome.status_code(),
-                    error = outcome.error(),
-                    duration_ms = outcome.duration_ms(),
-                    "sent"
-                );
-                // Nobody listens once the worker has failed.
-                let _ = finish.send(Report {
-                    claim,
-                    bytes,
-                    outcome,
-                });
-            });
+            self.open_bytes += request.body.len() as i64;
         }
+        let (sender, finish) = (sender.clone(), self.finish.clone());
+        tokio::spawn(pace::run(requests, move |(claim, request)| {
+            send(sender.clone(), claim, request, finish.clone())
+        }));
         self.worker.metrics.note_open(self.open);
         Ok(())
     }
@@ -282,7 +299,7 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// Every claimed request has started, so there is nothing to hand back but their results.
+    /// Every claimed request starts within a moment, so there is nothing to hand back but their results.
     async fn wind_down(&mut self) -> Result<()> {
         if self.open > 0 {
             tracing::info!("finishing {} open requests", self.open);

@@ -9,6 +9,7 @@ mod failure;
 pub mod guard;
 mod mail;
 mod metrics;
+mod pace;
 pub mod request;
 mod resolve;
 pub mod send;

@@ -24,6 +24,22 @@ return concat(
   'Z","accountId":', to_json(account), ',"resourceUrl":' || to_json(resource_url)::text, ',"data":', data, '}'
 );
 
+-- A small value can be printed before it is measured, though 1e100000 is stored in a few bytes and printed in
+-- 100,001. The empty path unpacks a value that was compressed in a table.
+create or replace function hookpost_private.is_small(data jsonb)
+returns boolean
+language sql
+stable
+return pg_column_size(data #> '{}') <= 4096;
+
+-- json_strip_nulls is the one fast way to drop the spaces of printed JSON. Nulls pass it disguised
+-- as `stand_in`, a number that must occur nowhere in the text.
+create or replace function hookpost_private.without_spaces(printed text, stand_in text)
+returns text
+language sql
+stable
+return replace(json_strip_nulls(replace(printed, ': null', ': ' || stand_in)::json)::text, stand_in, 'null');
+
 -- `data` without spaces outside strings, or null if that is over 1 MiB.
 create or replace function hookpost_private.compact_json(data jsonb)
 returns text
@@ -36,9 +52,7 @@ declare
   printed text;
   stand_in text := '-0e0';
 begin
-  -- 1e100000 is stored in a few bytes and printed in 100,001, so count before printing much.
-  -- The empty path unpacks a value that was compressed in a table.
-  if pg_column_size(data #> '{}') > 4096 then
+  if not hookpost_private.is_small(data) then
     -- jsonb_path_query takes time that grows with the square of its matches.
     for number in select jsonb_array_elements(jsonb_path_query_array(data, 'strict $.** ? (@.type() == "number")')) loop
       digits := digits + octet_length(number::text);
@@ -51,16 +65,11 @@ begin
   printed := data::text;
   if octet_length(printed) > 2 * max_bytes then
     return null;
-  elsif strpos(printed, ': null') = 0 then
-    printed := json_strip_nulls(printed::json);
-  else
-    -- json_strip_nulls is the one fast way to drop the spaces. Nulls pass it disguised as a
-    -- number that occurs nowhere in the text.
-    while strpos(printed, stand_in) > 0 loop
-      stand_in := '-0e' || (random() * 1e9)::integer;
-    end loop;
-    printed := replace(json_strip_nulls(replace(printed, ': null', ': ' || stand_in)::json)::text, stand_in, 'null');
   end if;
+  while strpos(printed, stand_in) > 0 loop
+    stand_in := '-0e' || (random() * 1e9)::integer;
+  end loop;
+  printed := hookpost_private.without_spaces(printed, stand_in);
   return case when octet_length(printed) <= max_bytes then printed end;
 end
 $$;

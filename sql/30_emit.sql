@@ -21,7 +21,7 @@ begin atomic
     coalesce(array_agg(w.open_generation) filter (where hookpost_private.subscribes(w.patterns, w.filter, type, data)), '{}')
   from hookpost_private.webhooks w
   where w.account = targets.account and w.deleted_at is null
-  having count(*) > 0 and pg_current_xact_id() is not null;
+  having min(w.account_key) is not null and pg_current_xact_id() is not null;
 end;
 
 -- Refuses what is not a type that the application may emit.
@@ -39,6 +39,13 @@ begin
   return type;
 end
 $$;
+
+-- A quick test that only ids pass which `checked_id` would take.
+create or replace function hookpost_private.is_plain_id(id text)
+returns boolean
+language sql
+immutable
+return octet_length(id) < 256 and ascii(id) between 33 and 126;
 
 -- A null for an optional argument means its default, since many drivers cannot leave one out.
 create or replace function hookpost.emit(
@@ -59,25 +66,35 @@ set jit = off
 as $$
 #variable_conflict use_variable
 declare
-  compact text := hookpost_private.compact_json(data);
+  compact text := case when hookpost_private.is_small(data) then data::text end;
   stored_type text;
 begin
-  account := hookpost_private.checked_id('account', account);
-  event := hookpost_private.checked_type('event', event);
-  event_id := case when event_id is null then gen_random_uuid()::text else hookpost_private.checked_id('event_id', event_id) end;
-  version := case when version <> '1' then hookpost_private.checked_id('version', version) else '1' end;
-  if data is null then
-    perform hookpost_private.refuse('data', 'must not be null', 'Use ''{}'' for an event without data.');
-  elsif compact is null then
-    perform hookpost_private.refuse('data', 'is over its limit of 1 MiB as sent', 'Send the record''s id and a resource_url.');
-  elsif occurred_at < '0001-01-01Z' or occurred_at >= '10000-01-01Z' then
-    perform hookpost_private.refuse('occurred_at', 'must lie in the years 1 to 9999');
-  elsif resource_url is not null then
+  -- Every expression is set up anew in each transaction, so one test lets the usual call pass.
+  if octet_length(compact) < 65536 and strpos(compact, '-0e0') = 0 and not hookpost_private.is_strict()
+    and hookpost_private.is_plain_id(account) and (event_id is null or hookpost_private.is_plain_id(event_id))
+    and (version = '1' or hookpost_private.is_plain_id(version))
+    and octet_length(event) < 256 and event !~ '^$|[^A-Za-z0-9._:/-]|^hookpost|^webhook\.test'
+    and (occurred_at is null or occurred_at between '0001-01-01Z' and '9999-01-01Z') and resource_url is null
+  then
+    compact := hookpost_private.without_spaces(compact, '-0e0');
+  else
+    account := hookpost_private.checked_id('account', account);
+    event := hookpost_private.checked_type('event', event);
+    event_id := case when event_id is not null then hookpost_private.checked_id('event_id', event_id) end;
+    version := hookpost_private.checked_id('version', coalesce(version, '1'));
+    compact := hookpost_private.compact_json(data);
     resource_url := hookpost_private.checked_line('resource_url', resource_url, 2048);
+    if data is null then
+      perform hookpost_private.refuse('data', 'must not be null', 'Use ''{}'' for an event without data.');
+    elsif compact is null then
+      perform hookpost_private.refuse('data', 'is over its limit of 1 MiB as sent', 'Send the record''s id and a resource_url.');
+    elsif occurred_at < '0001-01-01Z' or occurred_at >= '10000-01-01Z' then
+      perform hookpost_private.refuse('occurred_at', 'must lie in the years 1 to 9999');
+    elsif hookpost_private.is_strict() then
+      perform hookpost_private.require_declared(event, version);
+    end if;
   end if;
-  if hookpost_private.is_strict() then
-    perform hookpost_private.require_declared(event, version);
-  end if;
+  event_id := coalesce(event_id, gen_random_uuid()::text);
 
   insert into hookpost_private.events (account_key, id, type, webhooks, generations, occurred_at, version, resource_url, data)
   select t.account_key, event_id, event, t.webhooks, t.generations, coalesce(occurred_at, clock_timestamp()), version, resource_url, compact

@@ -208,9 +208,12 @@ create table hookpost_private.leases (
   claimed_at timestamptz not null,
   expires_at timestamptz not null,
   webhooks integer[] not null,
-  events bigint[] not null
+  events bigint[] not null,
+  -- The id of each delivery that has no row until its attempt is reported; null for the others.
+  unwritten uuid[] not null
 );
-alter table hookpost_private.leases alter webhooks set storage external, alter events set storage external;
+alter table hookpost_private.leases
+  alter webhooks set storage external, alter events set storage external, alter unwritten set storage external;
 
 -- The token bucket of a webhook with a rate limit.
 create table hookpost_private.allowances (
@@ -324,7 +327,11 @@ alter table hookpost_private.lanes set (vacuum_truncate = off, autovacuum_vacuum
 alter table hookpost_private.leases set (vacuum_truncate = off, autovacuum_vacuum_cost_delay = 0);
 alter table hookpost_private.allowances set (vacuum_truncate = off, autovacuum_vacuum_cost_delay = 0);
 
--- A reported attempt, with the delivery's row as it stood. `duration_ms` is null if it was interrupted.
+-- What a worker can have open, and how much of that is free.
+create type hookpost_private.room as (slots integer, free_slots integer, bytes bigint, free_bytes bigint);
+
+-- A reported attempt, with the delivery's row as it stood; `place` is null if it had none.
+-- `duration_ms` is null if the attempt was interrupted.
 create type hookpost_private.result as (
   place tid,
   webhook integer,

@@ -25,8 +25,8 @@ cross join lateral (
 cross join lateral (select * from hookpost_private.events e where e.seq >= span.first and e.seq < span.beyond offset 0) e;
 
 create or replace view hookpost_private.open_requests as
-select r.webhook, r.event
-from hookpost_private.leases l, unnest(l.webhooks, l.events) r (webhook, event)
+select r.webhook, r.event, r.unwritten
+from hookpost_private.leases l, unnest(l.webhooks, l.events, l.unwritten) r (webhook, event, unwritten)
 where l.id >= (select s.lease_floor from hookpost_private.dispatch_state s);
 
 create or replace function hookpost_private.disabled_error()
@@ -35,16 +35,29 @@ language sql
 immutable
 return 'Webhook is disabled or deleted.';
 
--- The deliveries that exist since their event's commit, and have no row yet.
+-- The deliveries that exist since their event's commit, and have no row yet: they are not taken in,
+-- or went out at once and are not reported. Each is pending, or else cut off by a pause.
 create or replace view hookpost_private.untaken_deliveries as
-select
-  hookpost_private.delivery_id(w.id, e.id) as id, w.key as webhook, w.id as webhook_id, w.open_generation, t.generation,
-  e.seq as event, e.account_key, e.id as event_id, e.type, e.version, e.occurred_at, e.created_at, e.resource_url, e.data
-from hookpost_private.untaken_events e
-cross join unnest(e.webhooks, e.generations) t (webhook, generation)
-join hookpost_private.webhooks w on w.key = t.webhook
-where t.generation > 0
-  and not exists (select from hookpost_private.deliveries d where d.webhook = w.key and d.event = e.seq);
+select u.*
+from (
+  select
+    hookpost_private.delivery_id(w.id, e.id) as id, w.key as webhook, w.id as webhook_id, w.open_generation, t.generation,
+    t.generation = w.open_generation as is_pending, false as is_being_sent,
+    e.seq as event, e.account_key, e.id as event_id, e.type, e.version, e.occurred_at, e.created_at, e.resource_url, e.data
+  from hookpost_private.untaken_events e
+  cross join unnest(e.webhooks, e.generations) t (webhook, generation)
+  join hookpost_private.webhooks w on w.key = t.webhook
+  where t.generation > 0
+  union all
+  select
+    o.unwritten, w.key, w.id, w.open_generation, e.generations[array_position(e.webhooks, w.key)], true, true,
+    e.seq, e.account_key, e.id, e.type, e.version, e.occurred_at, e.created_at, e.resource_url, e.data
+  from hookpost_private.open_requests o
+  join hookpost_private.webhooks w on w.key = o.webhook
+  cross join lateral (select * from hookpost_private.events e where e.seq = o.event offset 0) e
+  where o.unwritten is not null
+) u
+where not exists (select from hookpost_private.deliveries d where d.webhook = u.webhook and d.event = u.event offset 0);
 
 create or replace view hookpost.events as
 select
@@ -82,10 +95,10 @@ select
   a.id collate "default",
   u.type collate "default",
   u.event_id collate "default",
-  case when u.generation = u.open_generation then 'pending' else 'failed' end,
+  case when u.is_pending then 'pending' else 'failed' end,
   0,
   case when u.generation = u.open_generation then u.created_at end,
-  case when u.generation <> u.open_generation then hookpost_private.disabled_error() end,
+  case when not u.is_pending then hookpost_private.disabled_error() end,
   hookpost_private.envelope(u.id, u.type, u.version, u.occurred_at, a.id, u.resource_url, u.data) collate "default",
   u.created_at
 from hookpost_private.untaken_deliveries u

@@ -1,143 +1,47 @@
--- Intake: committed events become deliveries and get their place in the feed.
+-- Intake: finding the events that have committed since the last look.
 --
 -- Events are never marked, so the state remembers which seqs are done. Transactions commit out of
 -- order: a seq that was drawn and is not visible is kept in `unseen` with a horizon, and is looked
 -- at again only when a transaction below that horizon has ended. Once all have, it was rolled back.
 -- So an open transaction holds nothing up, and costs nothing while it stays open.
 
--- Makes sure that each webhook has a lane. A new one starts at `after` and goes last in turn.
--- The generation is that of the queued deliveries: the webhook may have been paused since.
-create or replace function hookpost_private.open_lanes(
-  inout state hookpost_private.dispatch_states, webhooks integer[], generations integer[], after bigint
-)
-language plpgsql
-as $$
-#variable_conflict use_variable
-declare
-  opened integer;
-begin
-  insert into hookpost_private.lanes (turn, after, webhook, generation)
-  select state.tick + row_number() over (), after, w.key, w.generation
-  from unnest(webhooks, generations) w (key, generation)
-  where not exists (
-    select from hookpost_private.lanes l
-    where l.webhook = w.key and l.turn + 0 >= state.lane_floor and l.generation = w.generation
-    offset 0
-  );
-  get diagnostics opened = row_count;
-  state.tick := state.tick + opened;
-end
-$$;
-
--- Writes the failed deliveries of events that were paused out before intake. A resend or recover
--- may have written the row already, and holds the event's lock until it commits. Waiting for that
--- would hold up every worker, so such a delivery is left to a later sweep.
-create or replace function hookpost_private.cut_off(webhooks integer[], seqs bigint[])
-returns void
-language plpgsql
-as $$
-#variable_conflict use_variable
-begin
-  with wanted as materialized (
-    select t.webhook, e.*, exists (select from hookpost_private.events free where free.seq = t.event for update skip locked) as is_free
-    from unnest(webhooks, seqs) t (webhook, event)
-    cross join lateral (
-      select e.seq, e.id, e.type, e.created_at, octet_length(e.data) as size, e.generations[array_position(e.webhooks, t.webhook)] as generation
-      from hookpost_private.events e
-      where e.seq = t.event
-      offset 0
-    ) e
-  ),
-  postponed as (
-    insert into hookpost_private.sweeps (webhook, event) select t.webhook, t.seq from wanted t where not t.is_free
-  )
-  insert into hookpost_private.deliveries (event, created_at, id, webhook, generation, status, size, type, error)
-  select t.seq, t.created_at, hookpost_private.delivery_id(w.id, t.id), t.webhook, t.generation, 'failed', t.size, t.type,
-    hookpost_private.disabled_error()
-  from wanted t
-  cross join lateral (select w.id from hookpost_private.webhooks w where w.key = t.webhook offset 0) w
-  where t.is_free
-  on conflict do nothing;
-end
-$$;
-
--- Writes the feed and the deliveries of these committed events.
-create or replace function hookpost_private.expand(inout state hookpost_private.dispatch_states, seqs int8multirange)
+-- The last seq that has been drawn. Call it before the transaction writes: the id that the
+-- transaction then gets is above those of all that drew one, and serves as their horizon.
+create or replace function hookpost_private.last_drawn(state hookpost_private.dispatch_states)
+returns bigint
 language plpgsql
 as $$
 declare
-  before bigint := state.tick;
-  made record;
-begin
-  with batch as materialized (
-    select e.*, before + row_number() over () as position
-    from unnest(seqs) span
-    cross join lateral (
-      select e.seq, e.account_key, e.id, e.type, e.created_at, e.webhooks, e.generations, octet_length(e.data) as size
-      from hookpost_private.events e
-      where e.seq >= lower(span) and e.seq < upper(span)
-      order by e.seq
-    ) e
-  ),
-  fed as (
-    insert into hookpost_private.feed (event, position, account_key)
-    select b.seq, b.position, b.account_key from batch b
-  ),
-  -- An event can commit after its account was deleted.
-  orphaned as (
-    insert into hookpost_private.purges (account_key)
-    select b.account_key
-    from (select distinct b.account_key from batch b) b
-    where not exists (select from hookpost_private.accounts a where a.key = b.account_key offset 0)
-  ),
-  targets as materialized (
-    select b.seq, b.type, b.created_at, b.size, b.position, b.webhook, b.generation,
-      b.generation = w.open_generation as is_open, hookpost_private.delivery_id(w.id, b.id) as id
-    from (
-      select b.seq, b.id, b.type, b.created_at, b.size, b.position, unnest(b.webhooks) as webhook, unnest(b.generations) as generation
-      from batch b
-    ) b
-    cross join lateral (select w.id, w.open_generation from hookpost_private.webhooks w where w.key = b.webhook offset 0) w
-    where b.generation > 0
-  ),
-  pending as (
-    insert into hookpost_private.deliveries (event, created_at, id, webhook, generation, status, size, type, due_at, position)
-    select t.seq, t.created_at, t.id, t.webhook, t.generation, 'pending', t.size, t.type, t.created_at, t.position
-    from targets t
-    where t.is_open
-    returning webhook, generation
-  )
-  select (select count(*) from batch) as events, queued.*, closed.* into made
-  from
-    (select array_agg(p.webhook), array_agg(p.generation) from (select distinct * from pending) p) queued (webhooks, generations),
-    (select array_agg(t.webhook), array_agg(t.seq) from targets t where not t.is_open) closed (closed_webhooks, closed_seqs);
-
-  if made.closed_seqs is not null then
-    perform hookpost_private.cut_off(made.closed_webhooks, made.closed_seqs);
-  end if;
-  state.tick := before + made.events;
-  state := hookpost_private.open_lanes(state, made.webhooks, made.generations, before);
-end
-$$;
-
--- Takes in the next batch, and says how many new seqs it covered and whether more are waiting.
--- It must be the transaction's first write: the transaction's own, fresh id is the horizon.
-create or replace function hookpost_private.take_in(inout state hookpost_private.dispatch_states, out drawn bigint, out more boolean)
-language plpgsql
-as $$
-declare
-  batch_size constant integer := 2000;
   last_seq bigint := coalesce(pg_sequence_last_value('hookpost_private.event_seq'), 0);
-  fresh int8multirange;
-  own_id xid8;
-  look record;
 begin
   if last_seq < state.taken_through then
     raise object_not_in_prerequisite_state using
       message = format('hookpost_private.event_seq is at %s, behind the %s events already sent', last_seq, state.taken_through),
       hint = 'The tables were copied without their sequences. Set each sequence to its value in the source.';
   end if;
+  return last_seq;
+end
+$$;
+
+-- Finds new events with about `wanted` deliveries, and late commits of earlier seqs. Says how many
+-- new seqs it covered and whether more are waiting.
+create or replace function hookpost_private.take_in(
+  inout state hookpost_private.dispatch_states, last_seq bigint, wanted integer, out seqs int8multirange, out drawn bigint, out more boolean
+)
+language plpgsql
+as $$
+declare
+  batch_size constant integer := 2000;
+  sample_size constant integer := 16;
+  fresh int8multirange;
+  own_id xid8;
+  look record;
+begin
   drawn := least(last_seq - state.taken_through, batch_size);
+  if drawn > sample_size then
+    select least(drawn, ceil(wanted / nullif(avg(cardinality(e.webhooks)), 0))) into drawn
+    from (select e.webhooks from hookpost_private.events e where e.seq > state.taken_through order by e.seq limit sample_size) e;
+  end if;
   if drawn > 0 then
     fresh := int8multirange(int8range(state.taken_through, state.taken_through + drawn, '(]'));
     own_id := pg_current_xact_id();
@@ -204,8 +108,6 @@ begin
   if look.still_unseen is not null then
     insert into hookpost_private.unseen select * from unnest(look.still_unseen);
   end if;
-  if look.visible <> '{}' then
-    state := hookpost_private.expand(state, look.visible);
-  end if;
+  seqs := nullif(look.visible, '{}');
 end
 $$;

@@ -10,43 +10,62 @@ language sql
 immutable
 return case when capacity > 1 then ((capacity + 3) / 4 * (level - 1) + level - 1) / level else 0 end;
 
--- Leases deliveries within the worker's free room. `backlog` says whether due ones are left.
+-- Whether a request of this level may start, if it brings the turn's totals to these.
+create or replace function hookpost_private.fits(room hookpost_private.room, level bigint, requests bigint, bytes bigint)
+returns boolean
+language sql
+immutable
+return requests <= (room).free_slots - hookpost_private.reserved((room).slots, level)
+  and bytes <= (room).free_bytes - hookpost_private.reserved((room).bytes, level);
+
+-- How many requests each webhook has open, with those of a lease that is not stored yet.
+-- A map, since a join could become a nested loop over both sides.
+create or replace function hookpost_private.count_open(state hookpost_private.dispatch_states, lease hookpost_private.leases)
+returns jsonb
+language plpgsql
+stable
+as $$
+begin
+  return (
+    select coalesce(jsonb_object_agg(o.webhook, o.open), '{}')
+    from (
+      select r.webhook, count(*) as open
+      from (
+        select unnest(l.webhooks) from hookpost_private.leases l where l.id >= state.lease_floor
+        union all
+        select unnest(lease.webhooks)
+      ) r (webhook)
+      group by r.webhook
+    ) o
+  );
+end
+$$;
+
+-- Fills the empty lease from the lanes, within the worker's room. `backlog` says whether due
+-- deliveries are left.
 create or replace function hookpost_private.claim(
-  inout state hookpost_private.dispatch_states,
-  request_timeout interval,
-  slots integer,
-  free_slots integer,
-  bytes bigint,
-  free_bytes bigint,
-  out lease bigint,
-  out backlog boolean,
-  out moved boolean
+  inout state hookpost_private.dispatch_states, inout room hookpost_private.room, inout lease hookpost_private.leases,
+  out backlog boolean, out moved boolean
 )
 language plpgsql
 as $$
 declare
-  moment timestamptz := clock_timestamp();
-  -- A map, since a join could become a nested loop over both sides.
+  moment timestamptz := lease.claimed_at;
+  free_slots integer := room.free_slots;
   open_by_webhook jsonb;
-  visited integer;
+  made record;
 begin
   backlog := exists (select from hookpost_private.lanes l where l.turn >= state.lane_floor);
   moved := false;
   if not backlog or free_slots <= 0 then
     return;
   end if;
-
-  select coalesce(jsonb_object_agg(o.webhook, o.open), '{}') into open_by_webhook
-  from (
-    select r.webhook, count(*) as open
-    from (select unnest(l.webhooks) as webhook from hookpost_private.leases l where l.id >= state.lease_floor) r
-    group by r.webhook
-  ) o;
+  open_by_webhook := hookpost_private.count_open(state, lease);
 
   -- Read lazily: with enough idle lanes at the front, the rest are never looked at.
   with ready as materialized (
     select l.*, w.is_open, a.tokens, o.open + coalesce(h.slow, false)::integer as handicap,
-      case when w.is_open then least(w.max_in_flight - o.open, floor(a.tokens)::integer) else 0 end as room
+      case when w.is_open then least(w.max_in_flight - o.open, floor(a.tokens)::integer) else 0 end as most
     from (select l.ctid as place, l.* from hookpost_private.lanes l where l.turn >= state.lane_floor order by l.turn) l
     cross join lateral (select coalesce((open_by_webhook -> l.webhook::text)::integer, 0) offset 0) o (open)
     left join lateral (
@@ -72,11 +91,11 @@ begin
     where w.is_open is null or h.pause_due is null
   ),
   chosen as materialized (
-    (select * from ready r where r.is_open is null or (r.handicap = 0 and r.room > 0))
+    (select * from ready r where r.is_open is null or (r.handicap = 0 and r.most > 0))
     union all
     (
       select * from ready r
-      where r.handicap > 0 and r.room > 0 and free_slots > hookpost_private.reserved(slots, r.handicap + 1)
+      where r.handicap > 0 and r.most > 0 and free_slots > hookpost_private.reserved(room.slots, r.handicap + 1)
       order by r.handicap, r.turn
     )
     limit free_slots
@@ -85,7 +104,7 @@ begin
   heads as materialized (
     select c.place, c.turn, c.webhook, c.generation, c.tokens, c.handicap + d.nth as level, d.nth <= c.share as is_offered,
       d.event, d.position, d.size
-    from (select c.*, least(c.room, (free_slots - 1) / count(*) over () + 1) as share from chosen c) c
+    from (select c.*, least(c.most, (free_slots - 1) / count(*) over () + 1) as share from chosen c) c
     left join lateral (
       select d.*, row_number() over () as nth
       from (
@@ -100,9 +119,9 @@ begin
   -- Both sums only grow along this order, so what is taken of a lane is its front.
   picked as materialized (
     select h.*, coalesce(
-      h.is_offered
-        and count(*) filter (where h.is_offered) over so_far <= free_slots - hookpost_private.reserved(slots, h.level)
-        and sum(h.size) filter (where h.is_offered) over so_far <= free_bytes - hookpost_private.reserved(bytes, h.level),
+      h.is_offered and hookpost_private.fits(
+        room, h.level, count(*) filter (where h.is_offered) over so_far, sum(h.size) filter (where h.is_offered) over so_far
+      ),
       false
     ) as is_taken
     from heads h
@@ -136,18 +155,21 @@ begin
   spent as (
     insert into hookpost_private.allowances (webhook, counted_at, tokens)
     select s.webhook, moment, s.tokens - s.taken from served s where s.tokens is not null
-  ),
-  leased as (
-    insert into hookpost_private.leases (id, claimed_at, expires_at, webhooks, events)
-    select state.tick, moment, moment + request_timeout + interval '20 seconds', array_agg(p.webhook), array_agg(p.event)
-    from (select p.webhook, p.event from picked p where p.is_taken order by p.webhook, p.position) p
-    having count(*) > 0
-    returning id
   )
-  select (select leased.id from leased), (select count(*) from served) into lease, visited;
+  select (select count(*) from served) as lanes, array_agg(p.webhook) as webhooks, array_agg(p.event) as events, sum(p.size) as bytes
+  into made
+  from picked p
+  where p.is_taken;
 
-  moved := visited > 0;
-  state.tick := state.tick + visited;
+  if made.events is not null then
+    lease.webhooks := made.webhooks;
+    lease.events := made.events;
+    lease.unwritten := array_fill(null::uuid, array[cardinality(made.events)]);
+    room.free_slots := free_slots - cardinality(made.events);
+    room.free_bytes := room.free_bytes - made.bytes;
+  end if;
+  moved := made.lanes > 0;
+  state.tick := state.tick + made.lanes;
   backlog := exists (select from hookpost_private.lanes l where l.turn >= state.lane_floor);
 end
 $$;

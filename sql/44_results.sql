@@ -47,7 +47,7 @@ begin
       else coalesce(j.error, 'HTTP ' || j.status_code)
     end
   from judged j
-  where d.ctid = j.place;
+  where d.ctid = coalesce(j.place, (select d.ctid from hookpost_private.deliveries d where d.webhook = j.webhook and d.event = j.event));
 end
 $$;
 
@@ -73,42 +73,66 @@ declare
   results hookpost_private.result[];
   deferred integer[];
   any_failed boolean;
+  any_row boolean;
 begin
   -- A full join is never a nested loop, whatever the planner guesses about the arrays.
-  with slots as materialized (
-    select held.lease_place, held.webhook, held.event, r.n, r.started_ago_us, r.duration_ms, r.status_code, r.error, r.response
+  with slots as (
+    select held.*, r.n, r.duration_ms, r.status_code, r.error, r.response,
+      statement_timestamp() - r.started_ago_us * interval '1 microsecond' as started_at,
+      coalesce(r.status_code between 200 and 299, false) as succeeded,
+      r.n is not null and exists (
+        select from hookpost_private.deliveries d where d.webhook = held.webhook and d.event = held.event offset 0
+      ) as has_row
     from (
-      select l.ctid as lease_place, l.id as lease, unnest(l.webhooks) as webhook, unnest(l.events) as event
+      select l.ctid as lease_place, l.id as lease, unnest(l.webhooks) as webhook, unnest(l.events) as event, unnest(l.unwritten) as unwritten
       from hookpost_private.leases l
       where l.id = any (array(select distinct unnest(leases)))
     ) held
     full join unnest(leases, webhooks, events, started_ago_us, durations_ms, status_codes, errors, responses)
       with ordinality r (lease, webhook, event, started_ago_us, duration_ms, status_code, error, response, n)
       on (r.lease, r.webhook, r.event) = (held.lease, held.webhook, held.event)
+    offset 0
   ),
+  -- With neither a row nor an event, the delivery was removed and has nothing left to record.
   locked as materialized (
-    select s.*, d.*, coalesce(s.status_code between 200 and 299, false) as succeeded,
-      -- A delivery that was removed meanwhile has nothing left to record.
-      s.n is null or (d.place is null and exists (
-        select from hookpost_private.deliveries d where d.webhook = s.webhook and d.event = s.event offset 0
-      )) as stays_open
+    select s.*, d.place, coalesce(d.generation, e.generation) as generation, coalesce(d.attempts, 0) as attempts,
+      coalesce(d.interruptions, '0') as interruptions, e.created_at, e.type, e.size,
+      s.n is null or (s.has_row and d.place is null) as stays_open
     from slots s
     left join lateral (
       select d.ctid as place, d.generation, d.attempts, d.interruptions
       from hookpost_private.deliveries d
-      where s.n is not null and d.webhook = s.webhook and d.event = s.event
+      where s.has_row and d.webhook = s.webhook and d.event = s.event
       for no key update skip locked
     ) d on true
+    left join lateral (
+      select e.created_at, e.type, octet_length(e.data) as size, e.generations[array_position(e.webhooks, s.webhook)] as generation
+      from hookpost_private.events e
+      where s.n is not null and not s.has_row and s.unwritten is not null and e.seq = s.event
+      offset 0
+    ) e on true
     where s.lease_place is not null
   ),
+  -- A failure's row is written as it stood before the attempt, and goes on like any other.
+  written as (
+    insert into hookpost_private.deliveries (
+      event, created_at, id, webhook, generation, size, type, attempted_at, status, attempts, status_code, duration_ms
+    )
+    select k.event, k.created_at, k.unwritten, k.webhook, k.generation, k.size, k.type, k.started_at,
+      case when k.succeeded then 'succeeded'::hookpost_private.delivery_status else 'pending' end, k.succeeded::integer,
+      case when k.succeeded then k.status_code end, case when k.succeeded then k.duration_ms end
+    from locked k
+    where k.created_at is not null
+  ),
   remaining as materialized (
-    select k.lease_place, array_agg(k.webhook) filter (where k.stays_open) as webhooks, array_agg(k.event) filter (where k.stays_open) as events
+    select k.lease_place, array_agg(k.webhook) filter (where k.stays_open) as webhooks,
+      array_agg(k.event) filter (where k.stays_open) as events, array_agg(k.unwritten) filter (where k.stays_open) as unwritten
     from locked k
     group by k.lease_place
   ),
   shortened as (
     update hookpost_private.leases l
-    set webhooks = r.webhooks, events = r.events
+    set webhooks = r.webhooks, events = r.events, unwritten = r.unwritten
     from remaining r
     where l.ctid = r.lease_place and r.events is not null
   ),
@@ -118,19 +142,21 @@ begin
   select
     array_agg((
       k.place, k.webhook, k.event, k.generation, k.attempts + 1, k.interruptions, k.succeeded,
-      statement_timestamp() - k.started_ago_us * interval '1 microsecond', k.duration_ms, k.status_code, k.error, k.response
-    )::hookpost_private.result) filter (where k.place is not null),
+      k.started_at, k.duration_ms, k.status_code, k.error, k.response
+    )::hookpost_private.result) filter (where k.generation is not null),
     array_agg(k.n) filter (where k.stays_open),
-    bool_or(not k.succeeded)
-  into results, deferred, any_failed
+    bool_or(not k.succeeded),
+    bool_or(k.has_row)
+  into results, deferred, any_failed, any_row
   from (select * from locked k where k.n is not null order by k.n) k;
 
-  update hookpost_private.deliveries d
-  set status = 'succeeded', attempts = r.number, interruptions = 0, attempted_at = r.started_at, duration_ms = r.duration_ms,
-    status_code = r.status_code, due_at = null, position = null, error = null
-  from unnest(results) r
-  where d.ctid = r.place and r.succeeded;
-
+  if any_row then
+    update hookpost_private.deliveries d
+    set status = 'succeeded', attempts = r.number, interruptions = 0, attempted_at = r.started_at, duration_ms = r.duration_ms,
+      status_code = r.status_code, due_at = null, position = null, error = null
+    from unnest(results) r
+    where d.ctid = r.place and r.succeeded;
+  end if;
   if any_failed then
     perform hookpost_private.record_failures(settings, results);
   end if;

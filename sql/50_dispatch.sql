@@ -105,12 +105,16 @@ declare
   state hookpost_private.dispatch_states := hookpost_private.begin_dispatch();
   unchanged constant text := state::text;
   settings hookpost.settings := hookpost_private.settings_for(environment);
-  intake record;
+  last_seq bigint := hookpost_private.last_drawn(state);
+  room hookpost_private.room := (slots, case when settings.hold_sending then 0 else free_slots end, bytes, free_bytes);
+  -- What is left to idle webhooks alone.
+  reserve integer := hookpost_private.reserved(slots, slots);
+  leased hookpost_private.leases := (state.tick, null, null, '{}', '{}', '{}');
   claim record;
+  intake record;
+  made record;
+  opened boolean := false;
 begin
-  intake := hookpost_private.take_in(state);
-  state := intake.state;
-
   if cardinality(leases) > 0 then
     deferred := hookpost_private.finish(settings, leases, webhooks, events, started_ago_us, durations_ms, status_codes, errors, responses);
   else
@@ -118,15 +122,39 @@ begin
     perform set_config('synchronous_commit', 'off', true);
   end if;
 
-  claim := hookpost_private.claim(state, settings.request_timeout, slots, case when settings.hold_sending then 0 else free_slots end, bytes, free_bytes);
+  leased.claimed_at := clock_timestamp();
+  claim := hookpost_private.claim(state, room, leased);
   state := claim.state;
-  lease := claim.lease;
+  room := claim.room;
+  leased := claim.lease;
+
+  -- Intake keeps pace with sending, so that most deliveries never wait in a lane. But it always
+  -- moves, and hurries while the worker is stuck: a later event may be for an idle webhook.
+  intake := hookpost_private.take_in(
+    state, last_seq, greatest(room.free_slots - reserve, case when room.free_slots <= reserve and cardinality(leases) = 0 then 2000 else 100 end)
+  );
+  state := intake.state;
+  if intake.seqs is not null then
+    made := hookpost_private.expand(state, room, leased, intake.seqs);
+    state := made.state;
+    room := made.room;
+    leased := made.lease;
+    opened := made.opened;
+  end if;
+
+  if leased.events <> '{}' then
+    lease := leased.id;
+    leased.expires_at := clock_timestamp() + settings.request_timeout + interval '20 seconds';
+    insert into hookpost_private.leases values (leased.*);
+  end if;
   if state::text <> unchanged then
     perform hookpost_private.save_dispatch(state);
   end if;
 
-  report_early := claim.backlog or intake.drawn < 2;
-  if intake.more or (claim.backlog and claim.moved and lease is null) then
+  report_early := claim.backlog or opened or intake.more or intake.drawn < 2;
+  if intake.more and lease is not null and room.free_slots < 2 * reserve then
+    wait_ms := 50;
+  elsif intake.more or opened or (claim.backlog and claim.moved and lease is null) then
     wait_ms := 0;
   elsif intake.drawn >= 2 then
     -- Events come faster than turns. Letting a batch gather is far cheaper than a notification each.
@@ -195,9 +223,9 @@ begin
     case when r.is_first then w.id end, case when r.is_first then w.url end, case when r.is_first then w.signing end,
     case when r.is_first then w.headers end, case when r.is_first then w.secrets end, case when r.is_first then w.private_keys end
   from (
-    select held.webhook, array_agg(held.event) as events
+    select held.webhook, array_agg(held.event) as events, array_agg(held.unwritten) as unwritten
     from (
-      select unnest(l.webhooks) as webhook, unnest(l.events) as event
+      select unnest(l.webhooks) as webhook, unnest(l.events) as event, unnest(l.unwritten) as unwritten
       from hookpost_private.leases l
       where l.id = lease and l.expires_at > statement_timestamp()
     ) held
@@ -205,11 +233,14 @@ begin
   ) held
   cross join lateral (select * from hookpost_private.destinations w where w.key = held.webhook and w.url <> '' offset 0) w
   cross join lateral (
-    select d.event, d.id, d.attempts, e.type, e.version, e.occurred_at, e.resource_url, e.data, row_number() over () = 1 as is_first
-    from unnest(held.events) wanted (event)
-    cross join lateral (
-      select d.event, d.id, d.attempts from hookpost_private.deliveries d where d.webhook = w.key and d.event = wanted.event offset 0
-    ) d
+    select wanted.event, coalesce(wanted.unwritten, d.id) as id, coalesce(d.attempts, 0) as attempts,
+      e.type, e.version, e.occurred_at, e.resource_url, e.data, row_number() over () = 1 as is_first
+    from (select unnest(held.events), unnest(held.unwritten)) wanted (event, unwritten)
+    left join lateral (
+      select d.id, d.attempts from hookpost_private.deliveries d
+      where wanted.unwritten is null and d.webhook = w.key and d.event = wanted.event
+      offset 0
+    ) d on true
     cross join lateral (
       select e.type, e.version, e.occurred_at, e.resource_url, e.data from hookpost_private.events e where e.seq = wanted.event offset 0
     ) e

@@ -1,7 +1,8 @@
 -- Removing what is past the retention, and what is left of deleted accounts. It goes in small
 -- batches, since dropping partitions would lock `emit` out.
 
--- Removes events with their deliveries and attempts. Intake must be done with them.
+-- Removes events with their deliveries and attempts. No worker may yet write a row for one of them:
+-- they are taken in and their unwritten deliveries reported, or the caller has the dispatch lock.
 create or replace function hookpost_private.remove_events(seqs bigint[])
 returns void
 language plpgsql
@@ -66,7 +67,7 @@ begin
     select f.event, f.account_key, f.position
     from hookpost_private.events e
     cross join lateral (select * from hookpost_private.feed f where f.event = e.seq offset 0) f
-    where e.seq = any (old_seqs) and not exists (
+    where e.seq = any (old_seqs) and e.seq not in (select o.event from hookpost_private.open_requests o) and not exists (
       select from unnest(e.webhooks) t (webhook)
       cross join lateral (select * from hookpost_private.deliveries d where d.webhook = t.webhook and d.event = e.seq offset 0) d
       where d.status = 'pending' or d.attempted_at >= cutoff
@@ -97,7 +98,10 @@ declare
   job hookpost_private.purges;
   seqs bigint[];
 begin
-  select * into job from hookpost_private.purges p where p.is_ready order by p.id limit 1;
+  select * into job from hookpost_private.purges p
+  where p.is_ready and p.account_key not in (select u.account_key from hookpost_private.untaken_deliveries u where u.is_being_sent)
+  order by p.id
+  limit 1;
   if not found then
     return false;
   end if;
@@ -146,6 +150,7 @@ begin
   perform hookpost_private.remove_webhooks(array(
     select w.key from hookpost_private.webhooks w
     where w.deleted_at < now() - retention and not exists (select from hookpost_private.deliveries d where d.webhook = w.key offset 0)
+      and w.key not in (select o.webhook from hookpost_private.open_requests o)
   ));
 end
 $$;

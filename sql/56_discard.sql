@@ -56,8 +56,10 @@ begin
   ) e;
 
   if seqs is not null then
-    -- Intake could be making deliveries of an event that has no place in the feed yet.
-    if (select count(*) from hookpost_private.feed f where f.event = any (seqs)) < matches then
+    -- A worker may yet write deliveries of an event that has no place in the feed, or is being sent.
+    if (select count(*) from hookpost_private.feed f where f.event = any (seqs)) < matches
+      or exists (select from hookpost_private.open_requests o where o.unwritten is not null and o.event = any (seqs))
+    then
       perform hookpost_private.begin_dispatch();
     end if;
     perform hookpost_private.remove_events(seqs);

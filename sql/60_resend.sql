@@ -156,10 +156,10 @@ begin
     from unnest(seqs) wanted (seq)
     left join hookpost_private.deliveries d on d.webhook = w.key and d.event = wanted.seq
     where case
-      when d.id is null or d.status = 'failed' then true
+      when d.status = 'failed' then true
       when d.status = 'succeeded' then false
       when d.generation = w.open_generation then d.position is null and d.due_at > clock_timestamp()
-      else d.event not in (select o.event from hookpost_private.open_requests o where o.webhook = w.key)
+      else wanted.seq not in (select o.event from hookpost_private.open_requests o where o.webhook = w.key)
     end
   );
   perform hookpost_private.make_due(w.key, w.open_generation, seqs);

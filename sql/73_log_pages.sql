@@ -94,7 +94,7 @@ begin
     select e.entry
     from hookpost_private.untaken_deliveries u, lateral (select (u.created_at, u.event, u.webhook, u.id)::hookpost_private.log_entry) e (entry)
     where u.webhook = any (webhooks) and u.type = coalesce(type, u.type) and u.created_at >= since and e.entry < before
-      and (shown is null or shown = case when u.generation = u.open_generation then 'pending' else 'failed' end)
+      and (shown is null or shown = case when u.is_pending then 'pending' else 'failed' end)
     order by 1 desc limit most
   );
 

@@ -17,7 +17,7 @@ begin
   end if;
   return (
     with untaken as (
-      select u.webhook, u.generation, u.created_at from hookpost_private.untaken_deliveries u limit most_counted
+      select u.webhook, u.generation, u.created_at from hookpost_private.untaken_deliveries u where not u.is_being_sent limit most_counted
     ),
     waiting as (
       select p.webhook, p.generation, least(count(*), most_counted) as due, min(p.due_at) as oldest_due, bool_or(p.is_cut) as is_cut

@@ -77,6 +77,8 @@ async fn of_two_resends_at_once_the_second_is_refused() {
     });
 
     assert_contains(refusal.message(), "still pending");
+    // An error is sent before its transaction lets go of the row.
+    second.run("select").await;
     worker.answer_all(200).await;
     assert_eq!(app.history(id).await, ["1: 200", "2: 200"]);
 }

@@ -61,7 +61,7 @@ impl Chart {
     pub fn labels(&self, t: &Text) -> Vec<String> {
         let format = match self.stats.bucket_seconds {
             ..=3600 => "%H:%M",
-            ..86_400 => t.day_hour_format,
+            3601..86_400 => t.day_hour_format,
             _ => t.day_format,
         };
         let buckets = &self.stats.buckets;

@@ -15,7 +15,7 @@ begin
   end if;
   return (
     select string_agg(
-      case when c ~ '[A-Za-z0-9._~-]' then c else upper(regexp_replace(encode(convert_to(c, 'UTF8'), 'hex'), '..', '%\&', 'g')) end,
+      case when c ~ '[A-Za-z0-9._~-]' then c else upper(regexp_replace(encode(convert_to(c, 'UTF8'), 'hex'), '..', E'%\\&', 'g')) end,
       '' order by n
     )
     from string_to_table(value, null) with ordinality chars (c, n)

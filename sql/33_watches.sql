@@ -35,7 +35,11 @@ select
       where (p.relid::oid, t.watch) not in (select whole.source, whole.watch from triggers whole where whole.enabled = 3)
       limit 1
     ),
-    case when c.relispartition then 'The table has become a partition, and writes through its parent are missed. Watch the parent instead.' end
+    case
+      when c.relispartition then 'The table has become a partition, and writes through its parent are missed. Watch the parent instead.'
+      when c.relkind = 'r' and exists (select from pg_catalog.pg_inherits i where t.source in (i.inhparent, i.inhrelid))
+        then 'The table now uses inheritance, and writes that name its parent or child are missed. End the inheritance, or call hookpost.unwatch.'
+    end
   ) collate "default" as problem
 from triggers t
 join pg_catalog.pg_class c on c.oid = t.source

@@ -469,6 +469,39 @@ async fn a_broken_watch_is_reported_and_never_fails_a_write() {
 }
 
 #[tokio::test]
+async fn inheritance_that_comes_after_the_watch_is_reported() {
+    let db = Watching::start(ENTRIES).await;
+
+    for (begin, end) in [
+        ("create table heir () inherits (entries)", "drop table heir"),
+        (
+            "create table base (id integer); alter table entries inherit base",
+            "alter table entries no inherit base",
+        ),
+    ] {
+        db.run(begin).await;
+        assert!(db.problem().await.contains("inheritance"), "{begin}");
+        db.run(end).await;
+        assert_eq!(db.problem().await, "");
+    }
+}
+
+#[tokio::test]
+async fn a_resource_url_is_the_same_for_a_writer_with_legacy_strings() {
+    let db = Watching::start(
+        "create table files (name text primary key, tenant text);
+         select hookpost.watch('files', 'file', 'tenant', '{name}', resource_url => '/{name}')",
+    )
+    .await;
+    db.run("set standard_conforming_strings = off").await;
+
+    db.run("insert into files values ('a b', 'a')").await;
+
+    let url = "select resource_url from hookpost.events";
+    assert_eq!(db.one::<String>(url, &[]).await, "/a%20b");
+}
+
+#[tokio::test]
 async fn watches_are_listed_and_undone() {
     let db = Watching::start(ENTRIES).await;
     let second = "select hookpost.watch('entries', 'pay', 'tenant', '{id, salary}')";

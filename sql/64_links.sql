@@ -79,12 +79,6 @@ returns text
 language sql
 stable
 return (
-  select replace(replace(s.webhook_page_url, '{webhook}', coalesce(webhook::text, '')), '{account}', (
-    select string_agg(
-      case when c ~ '[A-Za-z0-9._~-]' then c else upper(regexp_replace(encode(convert_to(c, 'UTF8'), 'hex'), '..', '%\&', 'g')) end,
-      '' order by n
-    )
-    from string_to_table(account, null) with ordinality chars (c, n)
-  ))
+  select replace(replace(s.webhook_page_url, '{webhook}', coalesce(webhook::text, '')), '{account}', hookpost_private.url_encoded(account))
   from hookpost.settings s
 );

@@ -11,6 +11,12 @@ create table hookpost_private.test_quotas (
   used integer not null
 );
 
+-- Where recovering should start, from a customer's resuming until their recovering.
+create table hookpost_private.unrecovered (
+  webhook integer primary key references hookpost_private.webhooks on delete cascade,
+  since timestamptz not null
+);
+
 create type hookpost.catch_up_page as (events text[], next_cursor text, has_more boolean);
 
 -- A delivery's place in the log, which is in this type's descending order.

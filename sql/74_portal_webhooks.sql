@@ -26,7 +26,10 @@ begin
       'pausedAt', v.paused_at,
       'consecutiveFailures', v.consecutive_failures,
       'failingSince', v.failing_since,
-      'recoverSince', hookpost_private.recover_since(w.key, least(v.failing_since, v.paused_at)),
+      'recoverSince', least(
+        hookpost_private.recover_since(w.key, least(v.failing_since, v.paused_at)),
+        (select u.since from hookpost_private.unrecovered u where u.webhook = w.key)
+      ),
       'createdAt', v.created_at
     )
     from hookpost.webhooks v
@@ -196,7 +199,7 @@ begin
 end
 $$;
 
--- Resuming forgets the pause and the failures, so the answer keeps `recoverSince` from before it.
+-- Resuming forgets the pause and the failures, so `recoverSince` is kept from before it.
 create or replace function hookpost_private.portal_resume_webhook(token bytea, webhook uuid)
 returns json
 language plpgsql
@@ -205,10 +208,15 @@ set search_path = pg_catalog, pg_temp
 as $$
 declare
   w hookpost_private.webhooks := hookpost_private.authorized_webhook(token, 'repair', webhook);
-  recover_since json := hookpost_private.portal_webhook(token, w.id) -> 'recoverSince';
+  missed_since timestamptz;
 begin
-  perform hookpost.resume_webhook(w.id);
-  return (hookpost_private.portal_webhook(token, w.id)::jsonb || jsonb_build_object('recoverSince', recover_since))::json;
+  perform hookpost_private.find_webhook(w.id, for_change => true);
+  missed_since := (hookpost_private.portal_webhook(token, w.id) ->> 'recoverSince')::timestamptz;
+  if hookpost.resume_webhook(w.id) then
+    insert into hookpost_private.unrecovered values (w.key, missed_since)
+    on conflict on constraint unrecovered_pkey do update set since = excluded.since;
+  end if;
+  return hookpost_private.portal_webhook(token, w.id);
 end
 $$;
 

@@ -160,10 +160,20 @@ $$;
 
 create or replace function hookpost_private.portal_recover(token bytea, webhook uuid, since timestamptz, until timestamptz, include_skipped boolean)
 returns json
-language sql
+language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
-return json_build_object('queued', hookpost.recover((hookpost_private.authorized_webhook(token, 'repair', webhook)).id, since, until, include_skipped));
+as $$
+declare
+  w hookpost_private.webhooks := hookpost_private.authorized_webhook(token, 'repair', webhook);
+  queued integer := hookpost.recover(w.id, since, until, include_skipped);
+begin
+  if until is null and include_skipped is not false then
+    delete from hookpost_private.unrecovered u where u.webhook = w.key;
+  end if;
+  return json_build_object('queued', queued);
+end
+$$;
 
 -- Each envelope keeps its exact text.
 create or replace function hookpost_private.portal_catch_up(token bytea, webhook uuid, cursor text, since timestamptz, page_size integer)

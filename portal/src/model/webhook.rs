@@ -46,8 +46,8 @@ pub struct Webhook {
     /// Since when every attempt has failed.
     #[schema(required)]
     pub failing_since: Option<Timestamp>,
-    /// The `since` with which recovering covers the present failures or pause, or else all failed
-    /// deliveries. Null if there is nothing to recover.
+    /// The `since` with which recovering covers the present failures and the pauses that have not
+    /// been recovered, or else all failed deliveries. Null without any of these.
     #[schema(required)]
     pub recover_since: Option<Timestamp>,
     pub created_at: Timestamp,

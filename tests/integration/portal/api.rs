@@ -258,6 +258,35 @@ async fn a_key_is_created_listed_and_revoked() {
 }
 
 #[tokio::test]
+async fn a_pause_is_remembered_until_it_is_recovered() {
+    let site = Site::without_worker().await;
+    let api = site.key().await;
+    let path = format!("/v1/webhooks/{}", site.webhook_answering(200).await.id);
+    let post = async |action, body| api.post(&format!("{path}/{action}"), body).await;
+    let since = async || api.get(&path).await.json(200)["recoverSince"].clone();
+    for _ in 0..2 {
+        post("pause", json!({})).await.expect(200);
+        site.emit("skipped").await;
+        post("resume", json!({})).await.expect(200);
+    }
+
+    let first = since().await;
+
+    let again = post("resume", json!({})).await.json(200);
+    assert_eq!(again["recoverSince"], first);
+    for part in [
+        json!({"since": first, "until": first}),
+        json!({"since": first, "includeSkipped": false}),
+    ] {
+        assert_eq!(post("recover", part).await.json(202)["queued"], 0);
+        assert_eq!(since().await, first);
+    }
+    let all = post("recover", json!({"since": first})).await;
+    assert_eq!(all.json(202)["queued"], 2);
+    assert_eq!(since().await, Value::Null);
+}
+
+#[tokio::test]
 async fn every_error_is_a_problem_document() {
     let site = Site::without_worker().await;
     let api = site.key().await;

@@ -94,13 +94,17 @@ async fn serve(
     let tour = async {
         let _ends_everything = shutdown.drop_guard_ref();
         println!("\nEmitting sample events…\n");
-        await_all(sample.emit(client).await?, arrivals).await?;
-        if !once {
-            let listener = portal::listen().await?;
-            print_instructions(site, &portal::link(site, client, &listener).await?);
-            crate::portal::serve(&site.target, listener, shutdown.clone()).await?;
+        let shown = async { await_all(sample.emit(client).await?, arrivals).await }.await;
+        if once {
+            return shown;
         }
-        anyhow::Ok(())
+        // A setting may be the cause, and a private database must keep running to have it changed.
+        if let Err(error) = shown {
+            println!("✗ no sample events: {error:#}");
+        }
+        let listener = portal::listen().await?;
+        print_instructions(site, &portal::link(site, client, &listener).await?);
+        crate::portal::serve(&site.target, listener, shutdown.clone()).await
     };
     let (worked, toured) = tokio::join!(worker, shutdown.run_until_cancelled(tour));
     worked?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use tokio_postgres::Client;
 use tokio_postgres::types::Type;
 use uuid::Uuid;
@@ -41,7 +41,7 @@ impl Sample {
             Some(row) => {
                 // A secret cannot be read again, so the receiver gets a new one.
                 let sql = "select $1, hookpost.rotate_secret($1, overlap => '0'),
-                             hookpost.update_webhook($1, jsonb_build_object('url', $2, 'events', null)),
+                             hookpost.update_webhook($1, jsonb_build_object('url', $2, 'events', null, 'filter', null)),
                              hookpost.resume_webhook($1)";
                 let id: Uuid = row.get(0);
                 client
@@ -66,6 +66,9 @@ impl Sample {
 
     /// Returns the ids of the deliveries to the sample webhook.
     pub async fn emit(&self, client: &Client) -> Result<HashSet<String>> {
+        let sql = "select hold_sending from hookpost.settings";
+        let is_held: bool = client.query_typed_one(sql, &[]).await?.get(0);
+        ensure!(!is_held, "the setting hold_sending is on");
         let mut deliveries = HashSet::new();
         for (event, data) in EVENTS {
             let sql = "select hookpost.emit($1, $2, $3::jsonb)";

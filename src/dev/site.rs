@@ -62,12 +62,16 @@ impl Site {
         secret.write(true).create(true).truncate(true).mode(0o600);
         writeln!(secret.open(&url_file)?, "{url}")?;
         let target = Target::exactly(&url)?;
-        migrate(&target).await.with_context(|| {
+        let cannot = |verb| {
             format!(
-                "cannot upgrade the private database (to start afresh, delete {})",
+                "cannot {verb} the private database (to start afresh, delete {})",
                 directory.display()
             )
-        })?;
+        };
+        migrate(&target).await.with_context(|| cannot("upgrade"))?;
+        check_environment(&target.client().await?)
+            .await
+            .with_context(|| cannot("use"))?;
         println!(
             "Database  PostgreSQL {} at {target}, its URL in {}",
             server.programs().major,
@@ -92,14 +96,7 @@ impl Site {
                 println!("Database  {target}, where Hookpost is now installed");
             }
             Standing::Current | Standing::Newer { .. } => {
-                let sql = "select environment from hookpost.settings";
-                let environment: Option<String> = client.query_typed_one(sql, &[]).await?.get(0);
-                if let Some(other) = environment.filter(|name| name != ENVIRONMENT) {
-                    bail!(
-                        "this database's environment is {other:?}. hookpost dev runs only where \
-                         that setting is {ENVIRONMENT:?} or unset"
-                    );
-                }
+                check_environment(&client).await?;
                 println!("Database  {target}");
             }
             standing => bail!("{standing}"),
@@ -175,4 +172,16 @@ impl Site {
         };
         format!("{program} \"$(cat {})\"", url_file.display())
     }
+}
+
+async fn check_environment(client: &Client) -> Result<()> {
+    let sql = "select environment from hookpost.settings";
+    let environment: Option<String> = client.query_typed_one(sql, &[]).await?.get(0);
+    if let Some(other) = environment.filter(|name| name != ENVIRONMENT) {
+        bail!(
+            "this database's environment is {other:?}. hookpost dev runs only where that setting \
+             is {ENVIRONMENT:?} or unset"
+        );
+    }
+    Ok(())
 }

@@ -84,6 +84,54 @@ async fn the_printed_command_emits_and_the_data_outlasts_ctrl_c() {
 }
 
 #[tokio::test]
+async fn it_starts_again_after_changes_that_keep_the_samples_from_arriving() {
+    let directory = Scratch::default();
+    let mut process = start(&directory, &[]).await;
+    for (change, said) in [
+        (
+            r#"select hookpost.update_webhook(id, '{"filter": {"id": 1}}') from hookpost.webhooks"#,
+            "invoice.paid arrived",
+        ),
+        (
+            "update hookpost.settings set strict_event_types = true",
+            "no sample events",
+        ),
+        (
+            "update hookpost.settings set strict_event_types = false, hold_sending = true",
+            "hold_sending is on",
+        ),
+    ] {
+        let db = Sql::connect(&database_url(&directory)).await;
+        db.run(change).await;
+        process.stop().await;
+
+        process = start(&directory, &[]).await;
+
+        assert!(process.log().contains(said), "{}", process.log());
+    }
+    process.stop().await;
+    let error = finish(dev(&directory, &["--once"])).await.failure();
+    assert!(error.contains("hold_sending is on"), "{error}");
+}
+
+#[tokio::test]
+async fn it_names_the_way_out_of_a_private_database_for_another_environment() {
+    let directory = Scratch::default();
+    let process = start(&directory, &[]).await;
+    let db = Sql::connect(&database_url(&directory)).await;
+    db.run("update hookpost.settings set environment = 'production'")
+        .await;
+    assert!(!process.exit().await.success());
+
+    let error = finish(dev(&directory, &[])).await.failure();
+
+    assert!(
+        error.contains("environment is \"production\"") && error.contains("delete .hookpost"),
+        "{error}"
+    );
+}
+
+#[tokio::test]
 async fn killing_it_stops_its_server_and_it_starts_again() {
     let directory = Scratch::default();
     let process = start(&directory, &[]).await;

@@ -144,6 +144,27 @@ return (
   ) h
 );
 
+-- Refuses a new entry that misses the declared types only by its letter case: it would get nothing.
+create or replace function hookpost_private.check_letter_case(webhook uuid, kept text[])
+returns void
+language plpgsql
+as $$
+declare
+  slip record;
+begin
+  select e.entry, min(t.type) as meant into slip
+  from hookpost_private.webhooks w
+  cross join unnest(w.events, w.patterns) e (entry, pattern)
+  join hookpost_private.event_types t on t.type ilike e.pattern
+  where w.id = check_letter_case.webhook and e.entry <> all (coalesce(kept, '{}'))
+  group by e.entry
+  having not bool_or(t.type like e.pattern);
+  if found then
+    perform hookpost_private.refuse('events', format('%s does not match %s, since letter case counts', hookpost_private.shown(slip.entry), slip.meant));
+  end if;
+end
+$$;
+
 -- Changes the webhook or, for a null, creates one. `addresses` are those of `portal_name_to_resolve`.
 -- The secret and `max_in_flight` stay the application's to choose.
 create or replace function hookpost_private.portal_save_webhook(token bytea, webhook uuid, fields jsonb, addresses inet[])
@@ -176,6 +197,7 @@ begin
     changes := changes || jsonb_build_object('headers', hookpost_private.merged_headers(w.headers, changes -> 'headers'));
   end if;
   perform hookpost.update_webhook(webhook, changes);
+  perform hookpost_private.check_letter_case(webhook, w.events);
   return hookpost_private.webhook_json(t, webhook)::json;
 end
 $$;

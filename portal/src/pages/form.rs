@@ -56,9 +56,10 @@ impl Typed {
     }
 
     fn fields(&self) -> Result<WebhookFields> {
+        // Quotes and brackets come with a list that is pasted from code.
         let others = self
             .other_events
-            .split(|c: char| c == ',' || c == ';' || is_blank(c))
+            .split(|c: char| ",;\"'[]".contains(c) || is_blank(c))
             .filter(|event| !event.is_empty());
         let ticked = self.event.iter().cloned();
         let events: Vec<_> = ticked.chain(others.map(str::to_owned)).collect();

@@ -20,7 +20,10 @@ async fn untidy_input_gives_the_clean_webhook() {
         ("url", " HTTPS://Hooks.Example.com/In\t"),
         ("description", " two\r\nlines \r\n"),
         ("event", "invoice.paid"),
-        ("other_events", "\u{feff}a.*,  b;c\u{a0}invoice.paid,"),
+        (
+            "other_events",
+            "\u{feff}[\"a.*\",  'b'];c\u{a0}invoice.paid,",
+        ),
         ("filter", "\u{feff}\r\n{ \"id\": 7 }\r\n"),
         ("headers", "\u{feff}\r\n X-A :  b: c \r\n\r\nX-D:e\r\n"),
         ("signing", "ed25519"),
@@ -65,6 +68,27 @@ async fn a_refusal_names_the_cause_and_keeps_what_was_typed() {
     }
 
     assert_eq!(site.count("hookpost.webhooks").await, 0);
+}
+
+#[tokio::test]
+async fn a_declared_type_in_the_wrong_letter_case_is_refused() {
+    let site = Site::without_worker().await;
+    let link = site.link().await;
+    site.run("select hookpost.declare_event_type('timeEntry.created')")
+        .await;
+
+    for typed in ["timeentry.created", "TimeEntry.*"] {
+        let fields = [URL, ("other_events", typed)];
+        let form = link.submit("/webhooks/new", &fields).await;
+        form.expect(422).shows("does not match timeEntry.created");
+    }
+
+    assert_eq!(site.count("hookpost.webhooks").await, 0);
+    let stored = "events => '{TIMEENTRY.*}'";
+    let (id, _) = site.create_webhook(ACCOUNT, URL.1, stored).await;
+    let fields = [URL, ("other_events", "TIMEENTRY.*, timeEntry.*, Other")];
+    let path = format!("/webhooks/{id}/settings");
+    link.submit(&path, &fields).await.expect(303);
 }
 
 #[tokio::test]

@@ -56,9 +56,19 @@ set search_path = pg_catalog, pg_temp
 as $$
 declare
   w hookpost_private.webhooks := hookpost_private.authorized_webhook(token, 'repair', webhook);
+  data text;
 begin
+  if event is null and version is not null then
+    perform hookpost_private.refuse('version', 'needs an event');
+  end if;
+  begin
+    data := hookpost_private.test_data(event, version);
+  exception when no_data_found then
+    -- As a 404 it would say that the webhook is gone.
+    raise invalid_parameter_value using message = sqlerrm, column = 'event';
+  end;
   perform hookpost_private.use_test_quota(w.account_key);
-  return hookpost_private.portal_test(token, hookpost_private.queue_test(w.key, hookpost_private.test_data(event, version)));
+  return hookpost_private.portal_test(token, hookpost_private.queue_test(w.key, data));
 end
 $$;
 

@@ -107,7 +107,13 @@ impl Error {
             _ => {
                 let text = axum::body::to_bytes(response.into_body(), 1024).await;
                 let text = text.unwrap_or_else(|_| "the request cannot be read".into());
-                Self::new(Kind::MalformedRequest, String::from_utf8_lossy(&text))
+                let text = String::from_utf8_lossy(&text);
+                // axum's preamble speaks of Rust's types. The field and the cause follow it.
+                let cause = text
+                    .strip_prefix("Failed to deserialize")
+                    .and_then(|rest| rest.split_once(": "))
+                    .map_or(&*text, |(_, cause)| cause);
+                Self::new(Kind::MalformedRequest, cause)
             }
         }
     }

@@ -1,9 +1,11 @@
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use super::RawJson;
+use crate::typing::trimmed;
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -87,6 +89,22 @@ pub struct Attempt {
     pub response: Option<String>,
 }
 
+/// An offset's `+` arrives as a space unless the caller has encoded it, and few do.
+fn time_in_query<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Timestamp>, D::Error> {
+    let Some(typed) = Option::<String>::deserialize(field)? else {
+        return Ok(None);
+    };
+    let typed = trimmed(&typed);
+    let with_plus = || {
+        let (time, offset) = typed.rsplit_once(' ')?;
+        format!("{time}+{offset}").parse().ok()
+    };
+    let time = typed.parse().ok().or_else(with_plus);
+    time.map(Some).ok_or_else(|| {
+        D::Error::custom("must be a date, a time and an offset, such as 2026-10-12T06:58:00Z")
+    })
+}
+
 #[derive(Deserialize, IntoParams)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
@@ -98,8 +116,10 @@ pub struct LogQuery {
     /// An exact event type.
     pub event: Option<String>,
     /// Stored at or after this time.
+    #[serde(default, deserialize_with = "time_in_query")]
     pub since: Option<Timestamp>,
     /// Stored before this time.
+    #[serde(default, deserialize_with = "time_in_query")]
     pub until: Option<Timestamp>,
     /// The whole id of a delivery or an event.
     pub search: Option<String>,
@@ -127,6 +147,7 @@ pub struct CatchUpQuery {
     /// The `nextCursor` of the page before. Without it, reading starts at the oldest event.
     pub cursor: Option<String>,
     /// Leaves out events stored before this time. The cursor remembers it.
+    #[serde(default, deserialize_with = "time_in_query")]
     pub since: Option<Timestamp>,
     #[param(minimum = 1, maximum = 1000, default = 100)]
     pub limit: Option<i32>,

@@ -152,6 +152,24 @@ async fn a_test_shows_the_response_and_can_carry_an_example() {
 }
 
 #[tokio::test]
+async fn an_example_that_is_not_declared_is_a_refused_value() {
+    let site = Site::without_worker().await;
+    let api = site.key().await;
+    let webhook = site.webhook_answering(200).await.id;
+    site.run("select hookpost.declare_event_type('a', example => '{}')")
+        .await;
+
+    for (wanted, field) in [
+        (json!({"event": "b"}), "event"),
+        (json!({"event": "a", "version": "2"}), "event"),
+        (json!({"version": "1"}), "version"),
+    ] {
+        let path = format!("/v1/webhooks/{webhook}/tests");
+        assert_eq!(api.post(&path, wanted).await.json(422)["field"], field);
+    }
+}
+
+#[tokio::test]
 async fn an_account_gets_ten_tests_a_minute() {
     let site = Site::without_worker().await;
     let (api, link) = (site.key().await, site.link().await);
@@ -239,25 +257,6 @@ async fn resuming_names_the_time_from_which_recovering_gets_everything() {
 }
 
 #[tokio::test]
-async fn a_key_is_created_listed_and_revoked() {
-    let site = Site::without_worker().await;
-    let api = site.key().await;
-
-    let wanted = json!({"name": " CI\n", "readOnly": true});
-    let created = api.post("/v1/api-keys", wanted).await.json(201);
-
-    let key = created["key"].as_str().unwrap();
-    let reader = Client::at(&site.url).bearing(key);
-    reader.get("/v1/webhooks").await.expect(200);
-    let listed = api.get("/v1/api-keys").await.hides(key).json(200);
-    assert_eq!(column(&listed["data"], "name"), ["tests", "CI"]);
-    assert!(key.ends_with(created["ending"].as_str().unwrap()));
-    let path = format!("/v1/api-keys/{}", created["id"].as_str().unwrap());
-    api.delete(&path).await.expect(204);
-    reader.get("/v1/webhooks").await.expect(401);
-}
-
-#[tokio::test]
 async fn a_pause_is_remembered_until_it_is_recovered() {
     let site = Site::without_worker().await;
     let api = site.key().await;
@@ -284,6 +283,25 @@ async fn a_pause_is_remembered_until_it_is_recovered() {
     let all = post("recover", json!({"since": first})).await;
     assert_eq!(all.json(202)["queued"], 2);
     assert_eq!(since().await, Value::Null);
+}
+
+#[tokio::test]
+async fn a_key_is_created_listed_and_revoked() {
+    let site = Site::without_worker().await;
+    let api = site.key().await;
+
+    let wanted = json!({"name": " CI\n", "readOnly": true});
+    let created = api.post("/v1/api-keys", wanted).await.json(201);
+
+    let key = created["key"].as_str().unwrap();
+    let reader = Client::at(&site.url).bearing(key);
+    reader.get("/v1/webhooks").await.expect(200);
+    let listed = api.get("/v1/api-keys").await.hides(key).json(200);
+    assert_eq!(column(&listed["data"], "name"), ["tests", "CI"]);
+    assert!(key.ends_with(created["ending"].as_str().unwrap()));
+    let path = format!("/v1/api-keys/{}", created["id"].as_str().unwrap());
+    api.delete(&path).await.expect(204);
+    reader.get("/v1/webhooks").await.expect(401);
 }
 
 #[tokio::test]
@@ -318,9 +336,37 @@ async fn every_error_is_a_problem_document() {
     ] {
         let reply = send(request).await;
         assert_eq!(reply.header("content-type"), "application/problem+json");
-        let problem = reply.json(status);
+        let problem = reply.hides("deserialize").json(status);
         assert_eq!(problem["code"], code, "{problem}");
         assert_eq!(problem["status"], status);
+    }
+}
+
+#[tokio::test]
+async fn a_time_in_a_query_keeps_its_offset_though_the_plus_is_not_encoded() {
+    let site = Site::without_worker().await;
+    let api = site.key().await;
+    let webhook = site.webhook_answering(200).await.id;
+    site.emit("a").await;
+    site.manual_worker().await.take_in().await;
+    // Ahead in UTC, and past at +02:00.
+    let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(1);
+    let (day, time) = (soon.strftime("%F"), soon.strftime("%T"));
+
+    for route in ["deliveries".into(), format!("webhooks/{webhook}/events")] {
+        for (since, count) in [
+            (format!("{day}T{time}+02:00"), 1),
+            (format!("{day}%20{time}+02"), 1),
+            (format!("{day}T{time}%2B02:00"), 1),
+            (format!("{day}T{time}Z%0D"), 0),
+        ] {
+            let page = api.get(&format!("/v1/{route}?since={since}")).await;
+            assert_eq!(column(&page.json(200)["data"], "event").len(), count);
+        }
+        for unzoned in [format!("{day}"), format!("{day}%2002:00")] {
+            let refusal = api.get(&format!("/v1/{route}?since={unzoned}")).await;
+            refusal.expect(400).shows("since: must be a date, a time");
+        }
     }
 }
 

@@ -45,15 +45,16 @@ async fn a_hundred_thousand_events_to_a_hundred_webhooks_through_three_workers_a
     );
 }
 
-/// Starts a worker on this many due deliveries, and watches it send the first 20,000.
-async fn assert_bounded_on(backlog: i32) {
+#[tokio::test(flavor = "multi_thread")]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
+async fn a_million_due_deliveries_leave_a_workers_memory_and_sockets_bounded() {
     let app = App::without_worker().await;
     let tally = Tally::start().await;
     create_webhooks(&app, &tally.url(), 1, 100).await;
     let sql =
         "select count(hookpost.emit('1', 'a', to_jsonb(n), resource_url => repeat('x', 2000)))
-               from generate_series(1, $1::integer / 100) n";
-    app.row(sql, &[&backlog]).await;
+               from generate_series(1, 10000) n";
+    app.row(sql, &[]).await;
 
     let worker = app.start_worker(&["--concurrency", "256"]).await;
     let process = format!("/proc/{}", worker.pid());
@@ -73,21 +74,8 @@ async fn assert_bounded_on(backlog: i32) {
         .next()
         .unwrap();
     let peak_mib = peak.parse::<u32>().unwrap() / 1024;
-    println!("{backlog} due: at most {peak_mib} MiB and {most_files} open files");
     assert!(
         peak_mib < 100 && most_files < 700,
         "{peak_mib} MiB, {most_files} files"
     );
-}
-
-#[tokio::test(flavor = "multi_thread")]
-#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
-async fn a_backlog_of_200_megabytes_leaves_a_workers_memory_and_sockets_bounded() {
-    assert_bounded_on(100_000).await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-#[ignore = "takes minutes"]
-async fn a_backlog_of_a_million_leaves_a_workers_memory_and_sockets_bounded() {
-    assert_bounded_on(1_000_000).await;
 }

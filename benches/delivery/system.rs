@@ -72,7 +72,8 @@ impl<'a> System<'a> {
                     "-c",
                     &url,
                 ];
-                (node(&arguments), include_str!("peer/schema.sql").to_owned())
+                let schema = std::fs::read_to_string("benches/delivery/peer/schema.sql")?;
+                (node(&arguments), schema)
             }
         };
         let output = migrate.output().await?;

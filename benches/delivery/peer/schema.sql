@@ -13,8 +13,9 @@ create table attempts (
 );
 create index on attempts (webhook, started_at);
 
+-- Without the setting, add_jobs keeps a plan made on the empty table and scans all jobs in each call.
 create function emit(account text, event text, data jsonb) returns bigint
-language plpgsql as $$
+language plpgsql set enable_seqscan = off as $$
 begin
   return (
     select count(*) from graphile_worker.add_jobs(array(

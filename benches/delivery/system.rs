@@ -13,6 +13,10 @@ use crate::stage::Stage;
 /// The best that were found for a backlog; docs/performance.md lists what was tried.
 const PEER_OPTIONS: &str = r#"{"concurrentJobs": 24, "maxPoolSize": 26, "localQueue": {"size": 500},
     "completeJobBatchDelay": 50, "failJobBatchDelay": 50}"#;
+/// The best for a steady stream. The delay lets jobs gather, and would count against its latency.
+pub const PEER_OPTIONS_FOR_STREAM: &str = r#"{"concurrentJobs": 24, "maxPoolSize": 26,
+    "localQueue": {"size": 500, "refetchDelay": {"durationMs": 20}},
+    "completeJobBatchDelay": 50, "failJobBatchDelay": 50}"#;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -40,6 +44,7 @@ pub struct System<'a> {
     pub stage: &'a Stage,
     pub kind: Kind,
     pub client: Client,
+    pub peer_options: &'static str,
     url: String,
 }
 
@@ -87,6 +92,7 @@ impl<'a> System<'a> {
             stage,
             kind,
             client,
+            peer_options: PEER_OPTIONS,
             url,
         })
     }
@@ -151,7 +157,7 @@ impl<'a> System<'a> {
             .args
             .peer_options
             .as_deref()
-            .unwrap_or(PEER_OPTIONS);
+            .unwrap_or(self.peer_options);
         let script = "benches/delivery/peer/worker.ts";
         let mut node = node(&["--import", "tsx", script, &self.url, ca, options]);
         let mut child = node.stdout(Stdio::piped()).spawn()?;

@@ -6,7 +6,7 @@ use crate::chart::Bar;
 use crate::figures::Runs;
 use crate::load::Producers;
 use crate::stage::Stage;
-use crate::system::{Kind, System};
+use crate::system::{Kind, PEER_OPTIONS_FOR_STREAM, System};
 
 const SECONDS: f64 = 6.0;
 
@@ -36,7 +36,8 @@ pub async fn end_to_end(stage: &mut Stage) -> Result<()> {
 
 /// Deliveries a second, from the first emit to the last arrival.
 pub async fn end_to_end_rate(stage: &Stage, kind: Kind, fan_out: usize) -> Result<f64> {
-    let system = System::install(stage, kind).await?;
+    let mut system = System::install(stage, kind).await?;
+    system.peer_options = PEER_OPTIONS_FOR_STREAM;
     let accounts = 100 / fan_out;
     system
         .add_webhooks("account", accounts, fan_out, "/hooks")

@@ -49,6 +49,7 @@ declare
   d hookpost_private.deliveries;
   open_generation integer;
   obstacle text;
+  found_now record;
 begin
   if delivery is null then
     perform hookpost_private.refuse('delivery', 'must not be null');
@@ -60,9 +61,10 @@ begin
     raise no_data_found using message = format('delivery: there is none with the id %s', delivery);
   end if;
   perform from hookpost_private.deliveries where id = delivery for no key update;
-  d := hookpost_private.find_delivery(delivery);
-
-  obstacle := hookpost_private.resend_obstacle(d);
+  -- One statement, since a delivery that is being sent may have no row to lock.
+  select f as delivery, hookpost_private.resend_obstacle(f) as obstacle into found_now from hookpost_private.find_delivery(delivery) f;
+  d := found_now.delivery;
+  obstacle := found_now.obstacle;
   if obstacle is not null then
     raise object_not_in_prerequisite_state using message = 'delivery: ' || case obstacle
       when 'inactive' then 'its webhook is paused or deleted'

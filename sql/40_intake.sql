@@ -38,7 +38,12 @@ declare
   look record;
 begin
   drawn := least(last_seq - state.taken_through, batch_size);
-  if drawn > sample_size then
+  if drawn = 0 and not exists (
+    select from hookpost_private.unseen u where u.horizon >= least(state.recheck_from, pg_snapshot_xmin(state.snapshot))
+  ) then
+    more := false;
+    return;
+  elsif drawn > sample_size then
     select least(drawn, ceil(wanted / nullif(avg(cardinality(e.webhooks)), 0))) into drawn
     from (select e.webhooks from hookpost_private.events e where e.seq > state.taken_through order by e.seq limit sample_size) e;
   end if;

@@ -110,6 +110,7 @@ declare
   -- What is left to idle webhooks alone.
   reserve integer := hookpost_private.reserved(slots, slots);
   leased hookpost_private.leases := (state.tick, null, null, '{}', '{}', '{}');
+  is_held_up boolean := false;
   claim record;
   intake record;
   made record;
@@ -129,10 +130,17 @@ begin
   leased := claim.lease;
 
   -- Intake keeps pace with sending, so that most deliveries never wait in a lane. But it always
-  -- moves, and hurries while the worker is stuck: a later event may be for an idle webhook.
-  intake := hookpost_private.take_in(
-    state, last_seq, greatest(room.free_slots - reserve, case when room.free_slots <= reserve and cardinality(leases) = 0 then 2000 else 100 end)
-  );
+  -- moves, and hurries while slow receivers hold the room: a later event may be for an idle webhook.
+  if last_seq > state.taken_through then
+    if cardinality(leases) > 0 then
+      is_held_up := (select avg(d) >= 100 from unnest(durations_ms) d);
+    elsif room.free_slots <= reserve then
+      is_held_up := room.free_slots = 0 or exists (
+        select from hookpost_private.leases l where l.id >= state.lease_floor and l.claimed_at < leased.claimed_at - interval '1 second'
+      );
+    end if;
+  end if;
+  intake := hookpost_private.take_in(state, last_seq, greatest(room.free_slots - reserve, case when is_held_up then 2000 else 32 end));
   state := intake.state;
   if intake.seqs is not null then
     made := hookpost_private.expand(state, room, leased, intake.seqs);
@@ -152,8 +160,8 @@ begin
   end if;
 
   report_early := claim.backlog or opened or intake.more or intake.drawn < 2;
-  if intake.more and lease is not null and room.free_slots < 2 * reserve then
-    wait_ms := 50;
+  if intake.more and not is_held_up and room.free_slots < 2 * reserve and room.free_slots < slots then
+    wait_ms := 100;
   elsif intake.more or opened or (claim.backlog and claim.moved and lease is null) then
     wait_ms := 0;
   elsif intake.drawn >= 2 then

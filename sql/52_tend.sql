@@ -153,6 +153,10 @@ begin
   end if;
 
   mail_waiting := not settings.hold_sending and exists (select from hookpost_private.mails m where m.due_at <= statement_timestamp());
-  wait_ms := case when more or due.admitted = batch_size then 0 else 250 end;
+  wait_ms := case
+    when more or due.admitted = batch_size then 0
+    when any_due or last_saved.tick > state.tick - 5000000 then 250
+    else 1000
+  end;
 end
 $$;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -23,7 +24,7 @@ const START_WITHIN: Duration = Duration::from_secs(15);
 const LAST_REPORT: Duration = Duration::from_secs(20);
 /// Results are gathered in steps while they keep coming, since a turn costs far more than a row.
 const GATHER_STEP: Duration = Duration::from_millis(1);
-const GATHER_MOST: Duration = Duration::from_millis(20);
+const WIND_DOWN_STEP: Duration = Duration::from_millis(20);
 
 /// What names a request to the database.
 #[derive(Clone, Copy)]
@@ -77,6 +78,8 @@ struct Dispatcher<'a> {
     slots: i32,
     open: i32,
     open_bytes: i64,
+    /// Those of the open requests that still wait for their start.
+    unstarted: Arc<AtomicUsize>,
     finished: mpsc::UnboundedReceiver<Report>,
     finish: mpsc::UnboundedSender<Report>,
     reports: Vec<Report>,
@@ -98,6 +101,7 @@ pub async fn run(
         slots: concurrency.into(),
         open: 0,
         open_bytes: 0,
+        unstarted: Arc::default(),
         finished,
         finish,
         reports: Vec::new(),
@@ -235,7 +239,10 @@ impl Dispatcher<'_> {
             self.open_bytes += request.body.len() as i64;
         }
         let (sender, finish) = (sender.clone(), self.finish.clone());
+        let unstarted = self.unstarted.clone();
+        unstarted.fetch_add(requests.len(), Ordering::Relaxed);
         tokio::spawn(pace::run(requests, move |(claim, request)| {
+            unstarted.fetch_sub(1, Ordering::Relaxed);
             send(sender.clone(), claim, request, finish.clone())
         }));
         self.worker.metrics.note_open(self.open);
@@ -282,11 +289,10 @@ impl Dispatcher<'_> {
             if let Some(report) = self.finished.recv().await {
                 self.accept(report);
             }
-            let most = Instant::now() + GATHER_MOST;
             self.collect();
-            while self.open > was_open / 2 && Instant::now() < most {
+            while self.open > was_open / 2 {
                 sleep(GATHER_STEP).await;
-                if self.collect() == 0 {
+                if self.collect() == 0 && self.unstarted.load(Ordering::Relaxed) == 0 {
                     break;
                 }
             }
@@ -299,13 +305,13 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// Every claimed request starts within a moment, so there is nothing to hand back but their results.
+    /// Every claimed request starts within a second, so there is nothing to hand back but their results.
     async fn wind_down(&mut self) -> Result<()> {
         if self.open > 0 {
             tracing::info!("finishing {} open requests", self.open);
         }
         while self.open > 0 {
-            sleep(GATHER_MOST).await;
+            sleep(WIND_DOWN_STEP).await;
             if self.collect() > 0 {
                 self.exchange().await?;
             }
@@ -313,7 +319,7 @@ impl Dispatcher<'_> {
         let last_reports = async {
             while !self.reports.is_empty() {
                 self.exchange().await?;
-                sleep(GATHER_MOST).await;
+                sleep(WIND_DOWN_STEP).await;
             }
             Ok(())
         };

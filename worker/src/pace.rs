@@ -9,10 +9,11 @@ use std::vec::IntoIter;
 
 use tokio::time::sleep;
 
-const TICK: Duration = Duration::from_millis(10);
-const LEAST_A_TICK: usize = 32;
+const TICK: Duration = Duration::from_millis(25);
+/// How many runners start at first, and again after a tick in which none ended a job.
+const WAVE: usize = 48;
 /// However slow the receivers are, all have started after this many ticks.
-const MOST_TICKS: usize = 20;
+const MOST_TICKS: usize = 40;
 
 struct Waiting<T>(Mutex<IntoIter<T>>);
 
@@ -29,12 +30,16 @@ where
     T: Send + 'static,
     F: Future<Output = ()> + Send,
 {
-    let quota = LEAST_A_TICK.max(jobs.len().div_ceil(MOST_TICKS));
+    let quota = jobs.len().div_ceil(MOST_TICKS);
     let mut left = jobs.len();
     let mut started = 0;
     let shared = Arc::new((Waiting(Mutex::new(jobs.into_iter())), work));
     while left > 0 {
-        let runners = quota.saturating_sub(started).min(left);
+        let wanted = match started {
+            0 => quota.max(WAVE),
+            _ => quota.saturating_sub(started),
+        };
+        let runners = wanted.min(left);
         for _ in 0..runners {
             let shared = shared.clone();
             tokio::spawn(async move {

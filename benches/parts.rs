@@ -12,13 +12,14 @@ use hookpost::schema::Schema;
 use hookpost_verifier::{Signer, Signing};
 use hookpost_worker::guard::Guard;
 use tokio::runtime::Runtime;
-use tokio_postgres::Client;
+use tokio_postgres::{Client, SimpleQueryMessage};
 
 const BATCH: u64 = 500;
 const EMIT: &str = "select count(hookpost.emit('account' || n % 100, 'timeEntry.created',
     jsonb_build_object('minutes', n, 'note', repeat('x', 300)))) from generate_series(1, 500) n";
-const CLAIM: &str = "select count(*) from hookpost_private.leased_requests((
-    select lease from hookpost_private.exchange(null, 1024, 1024, 1e9::int8, 1e9::int8, '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}')))";
+const CLAIM: &str = "
+    select from hookpost_private.exchange(null, 1024, 1024, 1e9::int8, 1e9::int8, '{}', '{}', '{}', '{}', '{}', '{}', '{}', '{}');
+    select count(*) from hookpost_private.leased_requests((select max(id) from hookpost_private.leases))";
 const FINISH: &str =
     "select from hookpost_private.leases l, lateral (select array[cardinality(l.events)]) s (size),
     hookpost_private.exchange(null, 1024, 0, 0, 0, array_fill(l.id, size), l.webhooks, l.events,
@@ -81,10 +82,14 @@ fn queue(criterion: &mut Criterion, runtime: &Runtime, client: &Client) {
     for (timed, _) in steps {
         let time = |(name, sql): (&str, &str)| {
             let began = Instant::now();
-            let rows = runtime.block_on(client.query(sql, &[])).expect(name);
+            let answer = runtime.block_on(client.simple_query(sql)).expect(name);
             let took = began.elapsed();
             if name == "claim" {
-                assert_eq!(rows[0].get::<_, i64>(0).cast_unsigned(), BATCH);
+                let count = answer.iter().rev().find_map(|message| match message {
+                    SimpleQueryMessage::Row(row) => row.get(0),
+                    _ => None,
+                });
+                assert_eq!(count, Some(BATCH.to_string().as_str()));
             }
             if name == timed { took } else { Duration::ZERO }
         };

@@ -19,7 +19,6 @@ use crate::support::{
 };
 
 const WORKERS: usize = 3;
-const CONCURRENCY: usize = 32;
 /// The default request timeout, the 20 seconds that a lease adds, and two more.
 const PAST_A_LEASE: Duration = Duration::from_secs(32);
 
@@ -46,6 +45,10 @@ impl Fault {
     ];
 }
 
+fn concurrency() -> usize {
+    number_from_env("HOOKPOST_TEST_CONCURRENCY", 32) as usize
+}
+
 struct Worker {
     process: Process,
     metrics: Metrics,
@@ -55,7 +58,7 @@ impl Worker {
     async fn start(servers: &Servers, mailpit: &Mailpit) -> Self {
         let mut command = hookpost(&["worker", "--metrics-listen", "0"]);
         command
-            .args(["--concurrency", &CONCURRENCY.to_string()])
+            .args(["--concurrency", &concurrency().to_string()])
             .args(["--smtp-url", &mailpit.smtp_url()])
             .args(["--mail-from", "hooks@example.com"])
             .env("DATABASE_URL", servers.worker_url());
@@ -248,8 +251,8 @@ async fn every_committed_event_arrives_and_no_other() {
     let seed = number_from_env("HOOKPOST_TEST_SEED", 1);
     let events = number_from_env("HOOKPOST_TEST_EVENTS", 2000) as usize;
     let faults = number_from_env("HOOKPOST_TEST_FAULTS", 7) as usize;
-    // A fault takes about three seconds.
-    let mut run = Run::start(seed, events / faults / 3).await;
+    let rate = number_from_env("HOOKPOST_TEST_RATE", 100) as usize;
+    let mut run = Run::start(seed, rate).await;
     let start = Instant::now();
 
     let mut struck = 0;
@@ -272,7 +275,7 @@ async fn every_committed_event_arrives_and_no_other() {
     run.print_outages();
     let workers_hit = run.count(Fault::Kill) + run.count(Fault::Freeze);
     let servers_hit = run.count(Fault::Crash) + run.count(Fault::Promotion);
-    let in_flight = [workers_hit, servers_hit * WORKERS].map(|workers| workers * CONCURRENCY);
+    let in_flight = [workers_hit, servers_hit * WORKERS].map(|workers| workers * concurrency());
     let owner = run.servers.connect(Role::Owner).await;
     judge(&owner, &run.tally, &answers, in_flight).await;
     run.check_mail().await;

@@ -14,6 +14,8 @@ const SECONDS: f64 = 12.0;
 struct Latencies {
     p50: Runs,
     p99: Runs,
+    /// The longest wait while warming up, when a backlog may still be untaken.
+    first: Runs,
 }
 
 impl Latencies {
@@ -26,13 +28,14 @@ impl Latencies {
             per_second: Some(100.0),
             ..Producers::new(system, 2)
         };
-        // The first part warms up connections, plans and Node's compiler.
-        let mut latencies = Vec::new();
-        for seconds in [3.0, SECONDS] {
+        let measure = async |seconds| {
             producers.run(system, stage.args.seconds(seconds)).await?;
             stage.receiver.wait_for(producers.committed.get()).await?;
-            latencies = stage.receiver.take_latencies_ms();
-        }
+            anyhow::Ok(stage.receiver.take_latencies_ms())
+        };
+        // The first part warms up connections, plans and Node's compiler.
+        self.first.push(quantile(&measure(3.0).await?, 1.0));
+        let latencies = measure(SECONDS).await?;
         self.p50.push(quantile(&latencies, 0.5));
         self.p99.push(quantile(&latencies, 0.99));
         stage.print_profile(producers.committed.get()).await
@@ -77,5 +80,8 @@ pub async fn beside_hanging_webhooks(stage: &mut Stage) -> Result<()> {
     alone.print("one webhook alone");
     beside.print("beside 40 hanging ones");
     beside.p99.print_ratio("  beside / alone, p99", &alone.p99);
+    beside
+        .first
+        .print("  longest wait while their backlog is taken in", "ms");
     Ok(())
 }

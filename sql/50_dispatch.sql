@@ -83,6 +83,8 @@ create or replace function hookpost_private.exchange(
   errors text[],
   responses text[],
   out lease bigint,
+  out lease_size integer,
+  out lease_bytes bigint,
   out deferred integer[],
   out wait_ms integer,
   out report_early boolean,
@@ -152,6 +154,8 @@ begin
 
   if leased.events <> '{}' then
     lease := leased.id;
+    lease_size := cardinality(leased.events);
+    lease_bytes := free_bytes - room.free_bytes;
     leased.expires_at := clock_timestamp() + settings.request_timeout + interval '20 seconds';
     insert into hookpost_private.leases values (leased.*);
   end if;

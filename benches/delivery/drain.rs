@@ -179,17 +179,17 @@ pub async fn one_webhook(stage: &mut Stage) -> Result<()> {
 }
 
 pub async fn three_workers(stage: &mut Stage) -> Result<()> {
-    let mut drains = Drains::default();
-    for _ in 0..stage.args.runs {
-        drains
-            .add(
-                &System::usual(stage, Kind::Hookpost, "/hooks").await?,
-                100,
-                3,
-            )
-            .await?;
+    for (name, flags) in [
+        ("three workers, no duplicates", &[][..]),
+        ("three with one worker's slots", &["--concurrency", "341"]),
+    ] {
+        let mut drains = Drains::default();
+        for _ in 0..stage.args.runs {
+            let mut system = System::usual(stage, Kind::Hookpost, "/hooks").await?;
+            system.worker_flags = flags;
+            drains.add(&system, 100, 3).await?;
+        }
+        drains.print_beside_base(stage, name).await?;
     }
-    drains
-        .print_beside_base(stage, "three workers, no duplicates")
-        .await
+    Ok(())
 }

@@ -45,6 +45,7 @@ pub struct System<'a> {
     pub kind: Kind,
     pub client: Client,
     pub peer_options: &'static str,
+    pub worker_flags: &'static [&'static str],
     url: String,
 }
 
@@ -93,6 +94,7 @@ impl<'a> System<'a> {
             kind,
             client,
             peer_options: PEER_OPTIONS,
+            worker_flags: &[],
             url,
         })
     }
@@ -150,7 +152,8 @@ impl<'a> System<'a> {
             .context("the path is not UTF-8")?;
         if self.kind == Kind::Hookpost {
             let mut worker = hookpost("worker", &self.url);
-            return Ok(Worker(worker.args(["--ca-file", ca]).spawn()?));
+            worker.args(["--ca-file", ca]).args(self.worker_flags);
+            return Ok(Worker(worker.spawn()?));
         }
         let options = self
             .stage

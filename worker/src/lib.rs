@@ -7,6 +7,7 @@ mod database;
 mod dispatch;
 mod failure;
 pub mod guard;
+mod lease;
 mod mail;
 mod metrics;
 mod pace;

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 const TICK: Duration = Duration::from_millis(25);
 /// How many runners start at first, and again after a tick in which none ended a job.
-const WAVE: usize = 48;
+const WAVE: usize = 32;
 /// However slow the receivers are, all have started after this many ticks.
 const MOST_TICKS: usize = 40;
 

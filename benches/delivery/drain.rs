@@ -43,6 +43,7 @@ impl Drains {
         self.worker_cpu.push(each(worker_cpu.sum::<Result<_>>()?));
         self.peak_memory
             .push(usage::peak_mebibytes(workers[0].pid()?)?);
+        system.check_sent_once(total).await?;
         stage.print_profile(total).await
     }
 

@@ -10,7 +10,7 @@ use crate::stage::Stage;
 use crate::system::{Kind, System};
 use crate::{load, usage};
 
-/// With a slow receiver, so that every slot or the whole byte budget is in use.
+/// With a slow receiver, so that all the slots or bytes that busy webhooks may take are in use.
 pub async fn memory(stage: &mut Stage) -> Result<()> {
     let (mut small, mut large) = (Runs::default(), Runs::default());
     for _ in 0..stage.args.runs {

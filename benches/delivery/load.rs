@@ -20,7 +20,7 @@ pub fn data() -> String {
             r#"{{"at":{},"id":"te_8f3a2c1d9b7e","minutes":90,"billable":true,"rate":125.5,"invoice":null,"#,
             r#""project":{{"id":4711,"name":"Website relaunch"}},"tags":["design","review"],"#,
             r#""user":{{"id":815,"email":"someone@example.com"}},"#,
-            r#""note":"Went through the new checkout pages, listed what is open, and planned next week's work."}}"#
+            r#""note":"Went through the new checkout pages, listed what is still open there, and planned the next week's work."}}"#
         ),
         now_in_microseconds()
     )

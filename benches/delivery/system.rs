@@ -1,11 +1,13 @@
 //! Hookpost or the peer, installed in a fresh database.
 
 use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use hookpost::database::Target;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
+use tokio::time::sleep;
 use tokio_postgres::Client;
 
 use crate::stage::Stage;
@@ -167,6 +169,26 @@ impl<'a> System<'a> {
         let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
         lines.next_line().await?.context("the peer did not start")?;
         Ok(Worker(child))
+    }
+
+    /// Waits until all of `total` have arrived and are logged, and no lease could bring one again.
+    pub async fn check_sent_once(&self, total: usize) -> Result<()> {
+        let receiver = &self.stage.receiver;
+        receiver.wait_for(total).await?;
+        if self.kind == Kind::Hookpost {
+            let is_leased = "select exists (select from hookpost_private.leases)";
+            while self.client.query_one(is_leased, &[]).await?.get(0) {
+                sleep(Duration::from_millis(20)).await;
+            }
+            let failures = "select count(*) from hookpost_private.attempts where error is not null";
+            let failures: i64 = self.client.query_one(failures, &[]).await?.get(0);
+            ensure!(
+                failures == 0,
+                "{failures} attempts failed or were interrupted"
+            );
+        }
+        receiver.wait_for(total).await?;
+        Ok(())
     }
 
     /// The size of Hookpost's tables with their indexes.

@@ -43,23 +43,29 @@ pub async fn end_to_end_rate(stage: &Stage, kind: Kind, fan_out: usize) -> Resul
         .add_webhooks("account", accounts, fan_out, "/hooks")
         .await?;
     let _worker = system.start_worker().await?;
-    stage.settle().await?;
-    let producers = Producers {
-        accounts,
-        ..Producers::new(&system, 16)
+    let measure = async |seconds| {
+        stage.settle().await?;
+        let producers = Producers {
+            accounts,
+            ..Producers::new(&system, 16)
+        };
+        let began = producers.run(&system, stage.args.seconds(seconds)).await?;
+        let total = producers.committed.get() * fan_out;
+        let ended = stage.receiver.wait_for(total).await?;
+        system.check_sent_once(total).await?;
+        stage.print_profile(total).await?;
+        Ok(total as f64 / (ended - began).as_secs_f64())
     };
-    let began = producers.run(&system, stage.args.seconds(SECONDS)).await?;
-    let total = producers.committed.get() * fan_out;
-    let ended = stage.receiver.wait_for(total).await?;
-    stage.print_profile(total).await?;
-    Ok(total as f64 / (ended - began).as_secs_f64())
+    // Warms up connections, plans and Node's compiler.
+    measure(1.0).await?;
+    measure(SECONDS).await
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Commit {
     Outbox,
-    /// No webhook subscribes to the type, so the worker is woken and finds nothing to send.
-    EmitWhileAsleep,
+    /// No webhook subscribes to the type, so the worker takes events in and sends nothing.
+    EmitUnsubscribed,
     EmitWhileBusy,
 }
 
@@ -68,16 +74,16 @@ pub async fn emit_beside_outbox(stage: &mut Stage) -> Result<()> {
     for _ in 0..stage.args.runs {
         let commits = [
             Commit::Outbox,
-            Commit::EmitWhileAsleep,
+            Commit::EmitUnsubscribed,
             Commit::EmitWhileBusy,
         ];
         for (commit, rates) in commits.into_iter().zip(&mut rates) {
             rates.push(commit_rate(stage, commit).await?);
         }
     }
-    let [outbox, asleep, busy] = rates;
+    let [outbox, unsubscribed, busy] = rates;
     outbox.print("32 clients: outbox INSERT", "/s");
-    for (name, rates) in [("has nothing to send", asleep), ("sends them", busy)] {
+    for (name, rates) in [("has nothing to send", unsubscribed), ("sends them", busy)] {
         rates.print(&format!("32 clients: emit, while a worker {name}"), "/s");
         rates.print_ratio("  / outbox", &outbox);
     }
@@ -96,13 +102,16 @@ async fn commit_rate(stage: &Stage, commit: Commit) -> Result<f64> {
             producers.statement =
                 "insert into outbox (account, event, data) values ($1, $2, $3::jsonb)".into();
         }
-        Commit::EmitWhileAsleep => producers.event_type = "project.created",
+        Commit::EmitUnsubscribed => producers.event_type = "project.created",
         Commit::EmitWhileBusy => {}
     }
     let _worker = system.start_worker().await?;
     stage.settle().await?;
     let began = producers.run(&system, stage.args.seconds(SECONDS)).await?;
     let rate = producers.committed.get() as f64 / began.elapsed().as_secs_f64();
+    if commit == Commit::EmitWhileBusy {
+        system.check_sent_once(producers.committed.get()).await?;
+    }
     stage.print_profile(producers.committed.get()).await?;
     Ok(rate)
 }

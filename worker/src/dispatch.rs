@@ -11,7 +11,9 @@ use tokio_postgres::types::Type;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::Worker;
+use crate::failure::Failure;
 use crate::lease::{Lease, Open, Report};
+use crate::rest::Resting;
 use crate::send::{Network, Sender, Settings};
 
 /// The most bytes of payload to hold at once.
@@ -68,6 +70,7 @@ struct Dispatcher<'a> {
     worker: &'a Worker,
     slots: i32,
     open: Arc<Open>,
+    resting: Resting,
     finished: mpsc::UnboundedReceiver<Report>,
     reports: Vec<Report>,
 }
@@ -82,16 +85,17 @@ pub async fn run(
     let Some(refused) = refused_networks(worker).await? else {
         return Ok(());
     };
-    let (open, finished) = Open::new(worker.clone(), concurrency);
+    let (open, finished) = Open::new(worker.clone());
     let mut dispatcher = Dispatcher {
         worker,
         slots: concurrency.into(),
         open: open.clone(),
+        resting: Resting::new(concurrency),
         finished,
         reports: Vec::new(),
     };
     let mut last_sender: Option<Arc<Sender>> = None;
-    let mut last_start: Option<AbortOnDropHandle<Result<()>>> = None;
+    let mut last_start = None;
     while !worker.shutdown.is_cancelled() {
         let Some(mut turn) = dispatcher.exchange().await? else {
             continue;
@@ -104,13 +108,12 @@ pub async fn run(
         if turn.tests_waiting {
             tests_waiting.send_replace(Some(sender.clone()));
         }
-        // One lease is read while the next turn runs, but no more than one.
+        // A lease is read while the next turn runs. Further than that, turns do not run ahead.
         if let Some(lease) = turn.lease.take() {
-            let start = open.clone().start(lease, sender.clone());
-            if let Some(earlier) = last_start.take() {
+            let start = tokio::spawn(open.clone().start(lease, sender.clone()));
+            if let Some(earlier) = last_start.replace(AbortOnDropHandle::new(start)) {
                 earlier.await??;
             }
-            last_start = Some(AbortOnDropHandle::new(tokio::spawn(start)));
             worker.metrics.note_open(open.count());
         }
         dispatcher.wait(&turn).await;
@@ -137,11 +140,11 @@ impl Dispatcher<'_> {
             reports.iter().map(value).collect()
         }
         self.collect();
+        let now = Instant::now();
         let free_slots = match self.worker.shutdown.is_cancelled() {
             true => 0,
-            false => self.slots - self.open.count(),
+            false => self.slots - self.open.count() - self.resting.count(now),
         };
-        let now = Instant::now();
         let started_ago = |r: &Report| (now - r.outcome.started_at).as_micros() as i64;
         let reports = &self.reports;
         let sql = "select * from hookpost_private.exchange(
@@ -223,7 +226,8 @@ impl Dispatcher<'_> {
         }
         while self.open.count() > 0 {
             sleep(WIND_DOWN_STEP).await;
-            if self.collect() > 0 {
+            self.collect();
+            if !self.reports.is_empty() {
                 self.exchange().await?;
             }
         }
@@ -255,6 +259,9 @@ impl Dispatcher<'_> {
 
     fn accept(&mut self, report: Report) {
         self.open.remove(&report);
+        if let Err(Failure::Timeout(_)) = report.outcome.answer {
+            self.resting.add(Instant::now());
+        }
         self.worker.metrics.note_outcome(&report.outcome);
         self.reports.push(report);
     }

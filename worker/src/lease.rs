@@ -7,22 +7,18 @@ use std::sync::atomic::{AtomicI32, AtomicI64};
 use std::time::Duration;
 
 use anyhow::Result;
-use tokio::sync::{Mutex, mpsc};
-use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
+use tokio::sync::mpsc;
+use tokio::time::Instant;
 use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
-use crate::failure::Failure;
 use crate::request::{Request, RequestReader};
 use crate::send::{Excerpt, Outcome, Sender};
 use crate::{Worker, pace};
 
 /// A lease outlasts the request timeout by 20 seconds. A request that could not start within this
-/// might still be unreported when another worker takes it over, so it is left to that one.
-const START_WITHIN: Duration = Duration::from_secs(12);
-/// Each timeout costs its successor a TLS handshake, and requests that hang together time out
-/// together. So timeouts are passed on one by one: a full worker's within this.
-const TIMEOUTS_WITHIN: Duration = Duration::from_secs(4);
+/// might still be open when another worker takes it over, so it is left to that one.
+const START_WITHIN: Duration = Duration::from_secs(15);
 
 pub struct Lease {
     pub id: i64,
@@ -51,21 +47,17 @@ pub struct Open {
     count: AtomicI32,
     bytes: AtomicI64,
     unstarted: AtomicI32,
-    timeouts: Mutex<Interval>,
     finish: mpsc::UnboundedSender<Report>,
 }
 
 impl Open {
-    pub fn new(worker: Arc<Worker>, slots: u16) -> (Arc<Self>, mpsc::UnboundedReceiver<Report>) {
-        let mut timeouts = interval(TIMEOUTS_WITHIN / slots.max(1024).into());
-        timeouts.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    pub fn new(worker: Arc<Worker>) -> (Arc<Self>, mpsc::UnboundedReceiver<Report>) {
         let (finish, finished) = mpsc::unbounded_channel();
         let open = Self {
             worker,
             count: 0.into(),
             bytes: 0.into(),
             unstarted: 0.into(),
-            timeouts: timeouts.into(),
             finish,
         };
         (Arc::new(open), finished)
@@ -156,10 +148,6 @@ impl Open {
             duration_ms = outcome.duration_ms(),
             "sent"
         );
-        if let Err(Failure::Timeout(_)) = outcome.answer {
-            let turn = async { self.timeouts.lock().await.tick().await };
-            self.worker.shutdown.run_until_cancelled(turn).await;
-        }
         // Nobody listens once the worker has failed.
         let _ = self.finish.send(Report {
             claim,

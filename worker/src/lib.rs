@@ -13,6 +13,7 @@ mod metrics;
 mod pace;
 pub mod request;
 mod resolve;
+mod rest;
 pub mod send;
 mod test_events;
 mod upkeep;

@@ -39,6 +39,32 @@ async fn a_stopping_worker_finishes_its_open_requests_and_starts_no_more() {
     assert_eq!(webhook.request_count(), 10);
 }
 
+#[tokio::test]
+async fn a_stopping_worker_repeats_a_failed_report_while_other_requests_stay_open() {
+    let app = App::without_worker().await;
+    app.set("request_timeout = '10 minutes'").await;
+    let gates = [Gate::default(), Gate::default()];
+    let webhook = app.webhook_answering(200).await;
+    webhook.answer_in_turn(gates.iter().map(|gate| Answer::status(200).after(gate)));
+    let worker = app.start_worker(&[]).await;
+    app.emit_many(ACCOUNT, "a", 2).await;
+    webhook.wait_for_requests(2).await;
+    worker.signal(Signal::SIGTERM);
+    worker.wait_for_log("finishing 2 open requests").await;
+
+    app.run("revoke execute on function hookpost_private.exchange from test_worker")
+        .await;
+    gates[0].open();
+    worker.wait_for_log("a database call failed").await;
+    app.grant_access().await;
+
+    let succeeded = async || app.count("hookpost.attempts where status_code = 200").await;
+    until("the first report", async || succeeded().await == 1).await;
+    gates[1].open();
+    assert!(worker.exit().await.success());
+    assert_eq!(succeeded().await, 2);
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn rolling_restarts_under_load_make_no_duplicate() {
     let app = App::without_worker().await;

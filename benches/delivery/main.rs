@@ -91,6 +91,7 @@ async fn main() -> Result<()> {
     let mut stage = Stage::start(args).await?;
     for work in chosen {
         let stage = &mut stage;
+        let [stolen_before, all_before] = usage::stolen_and_all_ticks()?;
         match work {
             Work::Drain => drain::beside_peer_and_ceiling(stage).await,
             Work::EndToEnd => throughput::end_to_end(stage).await,
@@ -107,9 +108,12 @@ async fn main() -> Result<()> {
             Work::Soak => soak::run(stage, false).await,
             Work::SoakWithSnapshot => soak::run(stage, true).await,
         }?;
-    }
-    if let Some(path) = &stage.args.chart {
-        std::fs::write(path, chart::svg(&stage.bars))?;
+        let [stolen, all] = usage::stolen_and_all_ticks()?;
+        let share = (stolen - stolen_before) / (all - all_before) * 100.0;
+        println!("  meanwhile the host withheld {share:.0}% of the CPU time");
+        if let (Some(path), Work::Drain | Work::EndToEnd) = (&stage.args.chart, work) {
+            std::fs::write(path, chart::svg(&stage.bars))?;
+        }
     }
     Ok(())
 }

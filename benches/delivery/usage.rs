@@ -1,4 +1,4 @@
-//! What a process uses, from /proc.
+//! What a process uses, and what the machine is denied, from /proc.
 
 use std::fs;
 
@@ -26,4 +26,13 @@ pub fn peak_mebibytes(pid: u32) -> Result<f64> {
         .split_whitespace()
         .skip_while(|word| *word != "VmHWM:");
     Ok(words.nth(1).context("no VmHWM")?.parse::<f64>()? / 1024.0)
+}
+
+/// The clock ticks of all cores since boot: those that a virtual machine's host withheld, and all.
+pub fn stolen_and_all_ticks() -> Result<[f64; 2]> {
+    let stat = fs::read_to_string("/proc/stat")?;
+    // Steal is the eighth figure. The two that follow are part of the first two.
+    let ticks = stat.split_whitespace().skip(1).take(8).map(str::parse);
+    let ticks = ticks.collect::<Result<Vec<f64>, _>>()?;
+    Ok([*ticks.get(7).context("no steal time")?, ticks.iter().sum()])
 }

@@ -9,13 +9,15 @@ use tokio::time::sleep;
 use tokio_postgres::error::SqlState;
 use uuid::Uuid;
 
-use crate::support::{App, Process, Role, Sql, Tally, number_from_env};
+use crate::support::{App, Process, Role, Sql, Tally, number_from_env, until};
 
 const ACCOUNTS: usize = 3;
 
-/// One call on a random account, in a transaction that stays open for a moment and may roll back.
-async fn meddle(caller: &Sql, random: &mut Rng, webhooks: &[Uuid], emitted: usize) {
-    let event = emitted.saturating_sub(random.usize(..100));
+/// One call about an event shortly before one of `fronts`, in a transaction that stays open for a
+/// moment and may roll back.
+async fn meddle(caller: &Sql, random: &mut Rng, webhooks: &[Uuid], fronts: [usize; 2]) {
+    let front = random.choice(fronts).unwrap();
+    let event = front.saturating_sub(random.usize(..100));
     let webhook = webhooks[event % ACCOUNTS];
     let delivery = Uuid::new_v5(&webhook, event.to_string().as_bytes());
     let call = match random.u8(..12) {
@@ -72,9 +74,16 @@ async fn pauses_resends_and_recoveries_under_load_lose_nothing_and_the_log_has_e
     };
     let meddlers = [random.fork(), random.fork()].map(async |mut random| {
         let caller = app.connect(Role::App).await;
+        // Workers that lag are far from the newest events, and none of those can be resent yet.
+        let fronts = || [emitted.get(), tally.distinct()];
         while emitted.get() < events {
-            meddle(&caller, &mut random, &webhooks, emitted.get()).await;
+            meddle(&caller, &mut random, &webhooks, fronts()).await;
         }
+        until("an event to arrive again", async || {
+            meddle(&caller, &mut random, &webhooks, fronts()).await;
+            tally.requests() > tally.distinct()
+        })
+        .await;
     });
     tokio::join!(write, join_all(meddlers));
     app.drain().await;
@@ -98,7 +107,6 @@ async fn pauses_resends_and_recoveries_under_load_lose_nothing_and_the_log_has_e
     assert_eq!(logged.len(), events, "some failed or are misnumbered");
     let differs = |&event: &usize| logged[event] != i64::from(arrived[event]);
     assert_eq!((0..events).find(differs), None);
-    assert!(tally.requests() > events, "nothing was resent");
     for worker in &workers {
         let log = worker.log();
         assert!(

@@ -327,8 +327,8 @@ alter table hookpost_private.lanes set (vacuum_truncate = off, autovacuum_vacuum
 alter table hookpost_private.leases set (vacuum_truncate = off, autovacuum_vacuum_cost_delay = 0);
 alter table hookpost_private.allowances set (vacuum_truncate = off, autovacuum_vacuum_cost_delay = 0);
 
--- What a worker can have open, and how much of that is free.
-create type hookpost_private.room as (slots integer, free_slots integer, bytes bigint, free_bytes bigint);
+-- What a worker can have open, how much of that is free, and how many of the free bytes this turn has leased.
+create type hookpost_private.room as (slots integer, free_slots integer, bytes bigint, free_bytes bigint, leased_bytes bigint);
 
 -- A reported attempt, with the delivery's row as it stood; `place` is null if it had none.
 -- `duration_ms` is null if the attempt was interrupted.

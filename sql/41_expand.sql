@@ -143,7 +143,7 @@ begin
     lease.events := lease.events || made.seqs;
     lease.unwritten := lease.unwritten || made.ids;
     room.free_slots := room.free_slots - cardinality(made.seqs);
-    room.free_bytes := room.free_bytes - made.bytes;
+    room.leased_bytes := room.leased_bytes + made.bytes;
   end if;
   if made.closed_seqs is not null then
     perform hookpost_private.cut_off(made.closed_webhooks, made.closed_seqs);

@@ -11,12 +11,14 @@ immutable
 return case when capacity > 1 then ((capacity + 3) / 4 * (level - 1) + level - 1) / level else 0 end;
 
 -- Whether a request of this level may start, if it brings the turn's totals to these.
+-- A lease holds at most 4 MiB. One that its worker cannot read in time would be leased again and
+-- again, and never sent.
 create or replace function hookpost_private.fits(room hookpost_private.room, level bigint, requests bigint, bytes bigint)
 returns boolean
 language sql
 immutable
 return requests <= (room).free_slots - hookpost_private.reserved((room).slots, level)
-  and bytes <= (room).free_bytes - hookpost_private.reserved((room).bytes, level);
+  and (room).leased_bytes + bytes <= least((room).free_bytes - hookpost_private.reserved((room).bytes, level), 4 << 20);
 
 -- How many requests each webhook has open, with those of a lease that is not stored yet.
 -- A map, since a join could become a nested loop over both sides.
@@ -166,7 +168,7 @@ begin
     lease.events := made.events;
     lease.unwritten := array_fill(null::uuid, array[cardinality(made.events)]);
     room.free_slots := free_slots - cardinality(made.events);
-    room.free_bytes := room.free_bytes - made.bytes;
+    room.leased_bytes := room.leased_bytes + made.bytes;
   end if;
   moved := made.lanes > 0;
   state.tick := state.tick + made.lanes;

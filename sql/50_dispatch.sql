@@ -108,7 +108,7 @@ declare
   unchanged constant text := state::text;
   settings hookpost.settings := hookpost_private.settings_for(environment);
   last_seq bigint := hookpost_private.last_drawn(state);
-  room hookpost_private.room := (slots, case when settings.hold_sending then 0 else free_slots end, bytes, free_bytes);
+  room hookpost_private.room := (slots, case when settings.hold_sending then 0 else free_slots end, bytes, free_bytes, 0);
   -- What is left to idle webhooks alone.
   reserve integer := hookpost_private.reserved(slots, slots);
   leased hookpost_private.leases := (state.tick, null, null, '{}', '{}', '{}');
@@ -155,7 +155,7 @@ begin
   if leased.events <> '{}' then
     lease := leased.id;
     lease_size := cardinality(leased.events);
-    lease_bytes := free_bytes - room.free_bytes;
+    lease_bytes := room.leased_bytes;
     leased.expires_at := clock_timestamp() + settings.request_timeout + interval '20 seconds';
     insert into hookpost_private.leases values (leased.*);
   end if;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{assert_contains, by_hand};
-use crate::support::{App, samples};
+use crate::support::{ACCOUNT, App, samples};
 
 const EMIT: &str = "select hookpost.emit('acme', 'a', $1::text::jsonb)";
 
@@ -118,5 +118,23 @@ async fn the_envelopes_own_fields_stay_text() {
     let body = webhook.first_request().await.json();
     for field in ["accountId", "version", "resourceUrl"] {
         assert_eq!(body[field], Value::from(odd));
+    }
+}
+
+#[tokio::test]
+async fn a_backlog_of_large_payloads_is_read_four_mebibytes_at_a_time() {
+    let (app, _, worker) = by_hand().await;
+    let emit =
+        "select hookpost.emit($1, 'a', to_jsonb(repeat('x', 1048574))) from generate_series(1, 10)";
+    for is_taken_in in [false, true] {
+        app.rows(emit, &[&ACCOUNT]).await;
+        if is_taken_in {
+            worker.take_in().await;
+        }
+
+        let claims = worker.answer_all(200).await;
+
+        let leases = claims.chunk_by(|a, b| a.lease == b.lease);
+        assert_eq!(leases.map(<[_]>::len).collect::<Vec<_>>(), [4, 4, 2]);
     }
 }

@@ -103,7 +103,8 @@ pub struct Claim {
     pub delivery: Uuid,
     pub attempt: i32,
     pub body: String,
-    lease: i64,
+    /// The same for the requests that the worker read together.
+    pub lease: i64,
     webhook: i32,
     event: i64,
 }

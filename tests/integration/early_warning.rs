@@ -162,11 +162,13 @@ async fn the_operator_hears_of_failing_recovering_and_pausing() {
     let webhook = app.webhook_answering(500).await;
 
     let failed = app.emit_and_settle("a.made").await;
-    operator.wait_for_requests(1).await;
+    // An unreported request would lose its lease as time passes, and come again.
+    app.drain().await;
     app.pass_time("61 minutes").await;
     operator.wait_for_requests(2).await;
     webhook.answer(200);
-    app.emit_and_settle("a.made").await;
+    app.emit("a.made").await;
+    app.drain().await;
     app.pass_time("1 minute").await;
     operator.wait_for_requests(3).await;
     webhook.answer(410);

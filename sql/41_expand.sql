@@ -120,7 +120,7 @@ begin
     select t.webhook, t.generation, t.seq, t.size, t.position, t.is_open, hookpost_private.delivery_id(t.webhook_id, t.event_id) as id,
       t.level <= t.most and hookpost_private.fits(
         room, t.level, count(*) filter (where t.level <= t.most) over so_far, sum(t.size) filter (where t.level <= t.most) over so_far
-      ) as is_taken
+      ) and hookpost_private.lease_holds(room, sum(t.size) filter (where t.level <= t.most) over so_far) as is_taken
     from targets t
     window so_far as (order by t.level, t.position rows unbounded preceding)
   ),

@@ -11,14 +11,20 @@ immutable
 return case when capacity > 1 then ((capacity + 3) / 4 * (level - 1) + level - 1) / level else 0 end;
 
 -- Whether a request of this level may start, if it brings the turn's totals to these.
--- A lease holds at most 4 MiB. One that its worker cannot read in time would be leased again and
--- again, and never sent.
 create or replace function hookpost_private.fits(room hookpost_private.room, level bigint, requests bigint, bytes bigint)
 returns boolean
 language sql
 immutable
 return requests <= (room).free_slots - hookpost_private.reserved((room).slots, level)
-  and (room).leased_bytes + bytes <= least((room).free_bytes - hookpost_private.reserved((room).bytes, level), 4 << 20);
+  and (room).leased_bytes + bytes <= (room).free_bytes - hookpost_private.reserved((room).bytes, level);
+
+-- Whether the turn's lease can take this many more bytes. One that its worker cannot read in time
+-- would be leased again and again, and never sent.
+create or replace function hookpost_private.lease_holds(room hookpost_private.room, bytes bigint)
+returns boolean
+language sql
+immutable
+return (room).leased_bytes + bytes <= 4 * 1024 * 1024;
 
 -- How many requests each webhook has open, with those of a lease that is not stored yet.
 -- A map, since a join could become a nested loop over both sides.
@@ -104,7 +110,7 @@ begin
   ),
   -- One more than its share is read of each lane, to learn whether any are left.
   heads as materialized (
-    select c.place, c.turn, c.webhook, c.generation, c.tokens, c.handicap + d.nth as level, d.nth <= c.share as is_offered,
+    select c.place, c.turn, c.webhook, c.generation, c.tokens, d.nth, c.handicap + d.nth as level, d.nth <= c.share as is_offered,
       d.event, d.position, d.size
     from (select c.*, least(c.most, (free_slots - 1) / count(*) over () + 1) as share from chosen c) c
     left join lateral (
@@ -118,16 +124,22 @@ begin
       ) d
     ) d on true
   ),
-  -- Both sums only grow along this order, so what is taken of a lane is its front.
-  picked as materialized (
+  -- The sums only grow along this order and the next, so what is taken of a lane is its front.
+  fitting as (
     select h.*, coalesce(
       h.is_offered and hookpost_private.fits(
         room, h.level, count(*) filter (where h.is_offered) over so_far, sum(h.size) filter (where h.is_offered) over so_far
       ),
       false
-    ) as is_taken
+    ) as has_room
     from heads h
     window so_far as (order by h.level, h.turn rows unbounded preceding)
+  ),
+  -- The lease is filled in turn. By level, a few idle webhooks with large payloads would fill every one.
+  picked as materialized (
+    select f.*, f.has_room and hookpost_private.lease_holds(room, sum(f.size) filter (where f.has_room) over so_far) as is_taken
+    from fitting f
+    window so_far as (order by f.nth, f.turn rows unbounded preceding)
   ),
   served as materialized (
     select p.place, min(p.turn) as turn, min(p.webhook) as webhook, min(p.generation) as generation, min(p.tokens) as tokens,

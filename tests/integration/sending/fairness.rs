@@ -176,3 +176,29 @@ async fn a_new_event_does_not_wait_behind_another_webhooks_backlog() {
     assert_eq!(claims.len(), 33);
     assert_eq!(other.deliveries().await[0].status, "succeeded");
 }
+
+#[tokio::test]
+async fn idle_webhooks_that_fill_each_lease_do_not_keep_out_one_with_an_open_request() {
+    let (app, _, worker) = by_hand().await;
+    for _ in 1..6 {
+        app.webhook_answering(200).await;
+    }
+    app.webhook_with("other", 200, "").await;
+    app.emit_in("other", "a", json!({})).await;
+    assert_eq!(worker.claim().await.len(), 1);
+    let large =
+        "select hookpost.emit($1, 'a', to_jsonb(repeat('x', 1048574))) from generate_series(1, 3)";
+    app.rows(large, &[&ACCOUNT]).await;
+    worker.take_in().await;
+    let event = app.emit_in("other", "a", json!({})).await;
+    worker.take_in().await;
+
+    // Six lanes are before it, and four fill a lease.
+    for _ in 0..2 {
+        let claims = worker.claim_once().await;
+        let answers: Vec<_> = claims.into_iter().map(|claim| (claim, 200)).collect();
+        worker.report(&answers).await;
+    }
+
+    assert_eq!(app.delivery_of(&event).await.status, "succeeded");
+}

@@ -131,6 +131,12 @@ impl ManualWorker {
         }
     }
 
+    /// Claims what one turn gives.
+    pub async fn claim_once(&self) -> Vec<Claim> {
+        let (lease, _) = self.exchange(100_000, &[]).await;
+        self.requests(lease.expect("a lease")).await.collect()
+    }
+
     /// Reports that these requests have just been answered, in this order.
     pub async fn report(&self, answers: &[(Claim, u16)]) {
         self.exchange(0, answers).await;

@@ -1,23 +1,4 @@
--- What Hookpost takes on disk, and whether there is room for more.
-
--- SQL cannot ask for the free space. So this writes 8 MiB where the events are, and takes it back.
--- Unlogged, since a server that cannot write its log shuts down.
-create or replace function hookpost_private.is_disk_full()
-returns boolean
-language plpgsql
-as $$
-begin
-  perform set_config('default_tablespace', coalesce(min(t.spcname), ''), true)
-  from pg_catalog.pg_class c
-  join pg_catalog.pg_tablespace t on t.oid = c.reltablespace and has_tablespace_privilege(t.oid, 'create')
-  where c.oid = 'hookpost_private.events'::regclass;
-  execute 'create unlogged table hookpost_private.disk_probe as select repeat(''x'', 1900) from generate_series(1, 4096)';
-  raise sqlstate 'HP000';
-exception
-  when sqlstate 'HP000' then return false;
-  when disk_full then return true;
-end
-$$;
+-- What Hookpost takes on disk.
 
 -- Growth and accounts are shares of the log's size, estimated from a sample of the events so that
 -- the cost does not grow with the log.

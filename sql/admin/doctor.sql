@@ -129,10 +129,7 @@ security definer
 set search_path = pg_catalog, pg_temp
 set intervalstyle = 'postgres'
 begin atomic
-  select true, 'The database''s disk is full, so events and results cannot be stored.',
-    'Add space. Deleting rows frees none at once, and needs some itself.'
-  where hookpost_private.is_disk_full()
-  union all select * from hookpost_private.sending_findings()
+  select * from hookpost_private.sending_findings()
   union all select * from hookpost_private.secret_findings()
   union all select * from hookpost_private.access_findings()
   union all select * from hookpost_private.mail_findings()

@@ -8,8 +8,8 @@ immutable
 return type like any (patterns) and (filter is null or data @> filter);
 
 -- Where an event goes: the subscribed webhooks, and their open generations, which are 0 during a pause.
--- No row for an account without webhooks. An `emit` of 0.1 that has waited for the upgrade calls it with three arguments.
-create or replace function hookpost_private.targets(account text, type text, data jsonb, other_versions jsonb default null)
+-- No row for an account without webhooks.
+create or replace function hookpost_private.targets(account text, type text, data jsonb, other_versions jsonb)
 returns table (account_key integer, webhooks integer[], generations integer[], ordered integer[], pins jsonb)
 language sql
 stable

@@ -12,8 +12,9 @@ use tokio_postgres::types::Json;
 use uuid::Uuid;
 
 use crate::Portal;
+use crate::checks;
 use crate::database::{Argument, LONG_CALL, QUICK_CALL, Typed};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Kind, Result, field_name};
 use crate::model::*;
 use crate::shares::Share;
 use crate::time;
@@ -155,6 +156,12 @@ impl Access {
         let oauth = fields.oauth.as_mut().and_then(Option::as_mut);
         let token_url = oauth.map(|oauth| &mut oauth.token_url);
         let token_addresses = self.resolve(id, "oauth.token_url", token_url).await?;
+        if let Some(Some(pem)) = &fields.ca_certificate {
+            let new: BTreeMap<usize, String> = call!(self, "new_certificates", id, pem)?;
+            for (number, pem) in new {
+                checks::certificate(number, &pem)?;
+            }
+        }
         let (fields, seen) = (Json(fields), seen.map(Json));
         act!(
             self,
@@ -178,10 +185,12 @@ impl Access {
             return Ok(Vec::new());
         };
         *url = with_ascii_host(std::mem::take(url));
-        match call!(self, "name_to_resolve", id, argument, url)? {
-            Some(name) => self.portal.resolver.addresses(name, self.share()?).await,
-            None => Ok(Vec::new()),
-        }
+        let name: Option<String> = call!(self, "name_to_resolve", id, argument, url)?;
+        let Some(name) = name else {
+            return Ok(Vec::new());
+        };
+        checks::punycode(&field_name(argument), &name)?;
+        self.portal.resolver.addresses(name, self.share()?).await
     }
 
     pub async fn offers(&self) -> Result<Offers> {

@@ -99,6 +99,11 @@ impl Error {
         self
     }
 
+    pub fn with_hint(mut self, hint: &str) -> Self {
+        self.hint = Some(hint.to_owned());
+        self
+    }
+
     pub fn invalid(field: &str, cause: impl Into<String>) -> Self {
         Self::new(Kind::InvalidValue, cause).at(field)
     }
@@ -162,7 +167,8 @@ impl Error {
     }
 }
 
-fn field_name(argument: &str) -> String {
+/// A SQL argument as the HTTP API names it.
+pub fn field_name(argument: &str) -> String {
     match argument {
         "page_size" => "limit".to_owned(),
         "overlap" => "overlapSeconds".to_owned(),

@@ -2,6 +2,7 @@
 
 mod access;
 mod api;
+mod checks;
 mod database;
 mod error;
 mod metrics;

@@ -122,10 +122,6 @@ begin
   end if;
   host := authority[1];
   address := hookpost_private.host_address(host);
-  if not hookpost_private.has_valid_punycode(host) then
-    perform hookpost_private.refuse('url', format('%s is not valid punycode', hookpost_private.shown(host)),
-      'A part that starts with xn-- must encode an international name. Convert the name again.');
-  end if;
 
   if address is not null then
     host := case family(address) when 6 then '[' || host(address) || ']' else host(address) end;

@@ -67,6 +67,25 @@ begin
 end
 $$;
 
+-- The certificates for the portal to read before they are saved, by their number in the text. One that
+-- the webhook has already is left out: it may have expired since, and stays.
+-- grant: portal
+create or replace function hookpost_private.portal_new_certificates(token bytea, webhook uuid, pem text)
+returns json
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+begin
+  perform hookpost_private.authorized_to_save(token, webhook);
+  return (
+    select coalesce(json_object_agg(c.number, c.block), '{}')
+    from unnest(hookpost_private.checked_certificates(pem)) with ordinality c (block, number)
+    where not exists (select from hookpost_private.webhooks w where w.id = webhook and strpos(w.ca_certificate, c.block) > 0)
+  );
+end
+$$;
+
 -- JSON comes as text, since what `jsonb` cannot hold would fail before any function could name the field.
 create or replace function hookpost_private.parsed_json(argument text, value text)
 returns jsonb

@@ -58,9 +58,14 @@ language plpgsql
 as $$
 declare
   mail_waiting boolean := hookpost_private.tend(environment);
+  keys_waiting boolean := exists (select from hookpost_private.keys_to_derive(environment));
 begin
   commit;
-  answer := json_build_object('mail_waiting', mail_waiting, 'wait_ms', case when hookpost_private.clean_up(environment, worker, version) then 0 else 1000 end);
+  answer := json_build_object(
+    'mail_waiting', mail_waiting,
+    'keys_waiting', keys_waiting,
+    'wait_ms', case when hookpost_private.clean_up(environment, worker, version) then 0 else 1000 end
+  );
   commit;
 end
 $$;

@@ -238,7 +238,7 @@ begin
       when 'oauth' then
         w.oauth := hookpost_private.checked_oauth(given, w.oauth, settings.allowed_networks);
       when 'ca_certificate' then
-        w.ca_certificate := hookpost_private.checked_ca_certificate(hookpost_private.json_text(field, given), w.ca_certificate);
+        w.ca_certificate := array_to_string(hookpost_private.checked_certificates(hookpost_private.json_text(field, given)), '');
       when 'secret' then
         secret := hookpost_private.checked_line(field, coalesce(hookpost_private.json_text(field, given), hookpost_private.new_secret()), 255);
         if secret is null or secret is distinct from w.secret then

@@ -83,66 +83,15 @@ begin
 end
 $$;
 
--- The DER values that follow one another in these bytes: their tags in hex, and their contents.
--- Nulls unless they fill the bytes exactly.
-create or replace function hookpost_private.der_values(bytes bytea, out tags text, out contents bytea[])
-language plpgsql
-immutable
-strict
-as $$
-declare
-  at integer := 0;
-  size integer;
-  size_bytes integer;
-begin
-  tags := '';
-  while at + 2 <= length(bytes) loop
-    tags := tags || encode(substr(bytes, at + 1, 1), 'hex');
-    size := get_byte(bytes, at + 1);
-    size_bytes := greatest(size - 128, 0);
-    if size_bytes > 0 then
-      size := ('x' || lpad(encode(substr(bytes, at + 3, size_bytes), 'hex'), 6, '0'))::bit(24)::integer;
-    end if;
-    contents := contents || substr(bytes, at + 3 + size_bytes, size);
-    at := at + 2 + size_bytes + size;
-  end loop;
-  if at <> length(bytes) then
-    tags := null;
-    contents := null;
-  end if;
-end
-$$;
-
--- The last day of an X.509 certificate as YYYY-MM-DD, or null if this is none (RFC 5280, 4.1).
-create or replace function hookpost_private.certificate_last_day(der bytea)
-returns text
-language sql
-immutable
-return (
-  select regexp_replace(
-    case when dates.tags like '%18' then '' when written < '50' collate "C" then '20' else '19' end || written,
-    '^(....)(..)(..).*', E'\\1-\\2-\\3')
-  from hookpost_private.der_values(der) file,
-    hookpost_private.der_values(file.contents[1]) certificate,
-    hookpost_private.der_values(certificate.contents[1]) signed,
-    -- The version, a0, may be left out.
-    hookpost_private.der_values(signed.contents[case when signed.tags like 'a0%' then 5 else 4 end]) dates,
-    encode(dates.contents[2], 'escape') written
-  where file.tags = '30' and certificate.tags = '303003' and signed.tags ~ '^(a0)?02(30){5}' and dates.tags ~ '^(1[78]){2}$'
-    and written ~ '^([0-9]{12}|[0-9]{14})Z$'
-);
-
--- The certificates alone, as plain PEM. One that is `stored` may have expired since, and stays.
-create or replace function hookpost_private.checked_ca_certificate(given text, stored text)
-returns text
+-- Each certificate as plain PEM, or null for a blank text. What a block holds is not read here.
+create or replace function hookpost_private.checked_certificates(given text)
+returns text[]
 language plpgsql
 as $$
 declare
   argument constant text := 'ca_certificate';
   block record;
-  last_day text;
-  pem text;
-  checked text;
+  checked text[];
 begin
   if coalesce(hookpost_private.trimmed(given), '') = '' then
     return null;
@@ -156,16 +105,11 @@ begin
     select b.n, regexp_replace(b.parts[1], E'[[:space:]\u00A0]|\\\\[rn]', '', 'g') as base64, b.parts[2] is not null as has_end
     from regexp_matches(given, '-----BEGIN CERTIFICATE-----([^-]*)(-----END CERTIFICATE-----)?', 'g') with ordinality b (parts, n)
   loop
-    last_day := case when block.has_end and block.base64 ~ '^[A-Za-z0-9+/]+={0,2}$' and length(block.base64) % 4 = 0 then
-      hookpost_private.certificate_last_day(decode(block.base64, 'base64'))
-    end;
-    pem := E'-----BEGIN CERTIFICATE-----\n' || regexp_replace(block.base64, '.{1,64}', E'\\&\n', 'g') || E'-----END CERTIFICATE-----\n';
-    if last_day is null then
+    if not block.has_end or block.base64 !~ '^[A-Za-z0-9+/]+={0,2}$' or length(block.base64) % 4 <> 0 then
       perform hookpost_private.refuse(argument, format('certificate %s is cut off or damaged', block.n), 'Copy it again, from BEGIN to END.');
-    elsif last_day < to_char(clock_timestamp() at time zone 'UTC', 'YYYY-MM-DD') collate "C" and strpos(coalesce(stored, ''), pem) = 0 then
-      perform hookpost_private.refuse(argument, format('certificate %s expired on %s', block.n, last_day));
     end if;
-    checked := concat(checked, pem);
+    checked := checked || format(E'-----BEGIN CERTIFICATE-----\n%s-----END CERTIFICATE-----\n',
+      regexp_replace(block.base64, '.{1,64}', E'\\&\n', 'g'));
   end loop;
   if checked is null then
     perform hookpost_private.refuse(argument, 'must be PEM text with the line -----BEGIN CERTIFICATE-----',

@@ -36,15 +36,23 @@ test("after rotating, a delivery has both signatures and a test the new one alon
 test("rotating under Ed25519 names the new public key", async (t) => {
   const [account, page] = [await newAccount(), await newPage(t)];
   const webhook = await account.webhook(200, { signing: "ed25519" });
-  await page.goto(`${webhook.page}/signing`);
-  const old = await textOf(page, "#public-key");
+  async function publicKey() {
+    await eventually(async () => {
+      await page.goto(`${webhook.page}/signing`);
+      return page.locator("#public-key").count();
+    });
+    return textOf(page, "#public-key");
+  }
+  const old = await publicKey();
   await see(page, "The public key is replaced too");
 
   await submit(page, "Rotate secret");
 
   await see(page, "The secret and the public key are replaced");
-  assert.match(await textOf(page, "#public-key"), /^whpk_/);
-  assert.notEqual(await textOf(page, "#public-key"), old);
+  assert.ok(!(await textOf(page)).includes(old));
+  const current = await publicKey();
+  assert.match(current, /^whpk_/);
+  assert.notEqual(current, old);
 });
 
 test("the fifth rotation is told that it ends the oldest secret", async (t) => {

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
+use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
+use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 use uuid::Uuid;
 
@@ -43,6 +45,7 @@ pub async fn sweep(worker: &Worker) -> Result<()> {
 #[derive(Deserialize)]
 struct KeptUp {
     mail_waiting: bool,
+    keys_waiting: bool,
     wait_ms: u64,
 }
 
@@ -61,6 +64,29 @@ pub async fn keep_up(worker: &Worker) -> Result<()> {
         if kept_up.mail_waiting {
             worker.mail_waiting.notify_one();
         }
+        if kept_up.keys_waiting && derive_public_keys(worker).await? {
+            continue;
+        }
         sleep(Duration::from_millis(kept_up.wait_ms)).await;
     }
+}
+
+/// Derives a batch of the Ed25519 public keys that webhooks lack. Says whether any was stored.
+async fn derive_public_keys(worker: &Worker) -> Result<bool> {
+    let environment = || (&worker.environment as _, Type::TEXT);
+    let derive = |row: &Row| {
+        let private_key = row.try_get::<_, &[u8]>("private_key")?.try_into()?;
+        Ok(json!({
+            "webhook": row.try_get::<_, i32>("webhook")?,
+            "revision": row.try_get::<_, i32>("revision")?,
+            "public_key": hookpost_verifier::public_key(private_key),
+        }))
+    };
+    let sql = "select * from hookpost_private.keys_to_derive($1)";
+    let derived = worker.database.rows(sql, &[environment()], derive).await?;
+    let derived = Value::from(derived.unwrap_or_default());
+
+    let sql = "select to_json(hookpost_private.store_public_keys($1, $2))";
+    let parameters = [environment(), (&derived as _, Type::JSON)];
+    Ok(worker.database.answer(sql, &parameters).await? == Some(true))
 }

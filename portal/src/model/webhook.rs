@@ -23,7 +23,8 @@ pub struct Webhook {
     /// The names of the custom headers. Their values cannot be read back.
     pub header_names: Vec<String>,
     pub signing: Signing,
-    /// The key that verifies requests under `ed25519` signing. It is no secret.
+    /// The key that verifies requests under `ed25519` signing. It is no secret. It is null for a few
+    /// seconds after the webhook is created, rotated or changed to that scheme: read it again then.
     #[schema(required)]
     pub public_key: Option<String>,
     /// Until when an older secret also signs.
@@ -64,6 +65,10 @@ pub struct Webhook {
 }
 
 impl Webhook {
+    pub fn signs_with_key(&self) -> bool {
+        self.signing == Signing::Ed25519
+    }
+
     pub fn is_untried(&self) -> bool {
         self.state == State::Untried
     }

@@ -67,9 +67,9 @@ pub async fn rotate(
     p.access
         .rotate_secret(id, Rotation { overlap_seconds })
         .await?;
-    let done = match p.access.webhook(id).await?.public_key {
-        Some(_) => "rotated_key",
-        None => "rotated",
+    let done = match p.access.webhook(id).await?.signs_with_key() {
+        true => "rotated_key",
+        false => "rotated",
     };
     p.go_to(&format!("/webhooks/{id}/signing?reveal=true&done={done}"))
 }

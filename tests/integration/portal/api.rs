@@ -106,22 +106,20 @@ async fn headers_are_merged_and_their_values_never_come_back() {
 }
 
 #[tokio::test]
-async fn rotating_changes_the_secret_and_the_public_key() {
+async fn rotating_changes_the_secret() {
     let site = Site::without_worker().await;
     let api = site.key().await;
     let ed25519 = "signing => 'ed25519'";
     let webhook = site.webhook_with(ACCOUNT, 200, ed25519).await;
     let path = format!("/v1/webhooks/{}", webhook.id);
     let rotate = format!("{path}/secret/rotate");
-    let before = api.get(&path).await.hides("signingKey").json(200);
-    assert_eq!(before["publicKey"], site.public_key(webhook.id).await);
+    api.get(&path).await.expect(200).hides("signingKey");
 
     let rotated = send(api.request(Method::POST, &rotate)).await.json(200);
 
     assert_ne!(rotated["secret"], webhook.secret);
     assert_eq!(api.get(&format!("{path}/secret")).await.json(200), rotated);
     let after = api.get(&path).await.json(200);
-    assert_ne!(after["publicKey"], before["publicKey"]);
     assert!(after["overlapUntil"].is_string());
     let at_once = json!({"overlapSeconds": 0.0});
     api.post(&rotate, at_once).await.expect(200);

@@ -118,3 +118,50 @@ async fn only_a_new_url_from_someone_who_may_save_is_looked_up() {
 
     assert_eq!(site.names_looked_up(), [""; 0]);
 }
+
+fn encoded(label: &str) -> String {
+    format!("xn--{}", idna::punycode::encode_str(label).unwrap())
+}
+
+#[tokio::test]
+async fn a_host_with_invalid_punycode_is_refused_without_a_look_up() {
+    let site = Site::without_worker().await;
+    let (api, link) = (site.key().await, site.link().await);
+    let invalid = "xn-- xn--a xn--0 xn--abc- xn---a xn--bcher-kv xn--bcher_kva xn--99999999999999";
+    let forbidden = ["bÜcher", "u\u{308}", "\u{308}u", "a\u{ad}b", "aא", "ａ"].map(encoded);
+
+    for label in invalid.split(' ').map(str::to_owned).chain(forbidden) {
+        let url = format!("https://www.{label}.example/");
+        let oauth = json!({"tokenUrl": url, "clientId": "a", "clientSecret": "b"});
+        for (field, fields) in [
+            ("url", json!({"url": url})),
+            (
+                "oauth.tokenUrl",
+                json!({"url": "https://8.0.0.1/", "oauth": oauth}),
+            ),
+        ] {
+            let problem = api.post("/v1/webhooks", fields).await.json(422);
+            let detail = format!(
+                "{field}: \"www.{label}.example\" is not valid punycode. A part that starts with \
+                 xn-- must encode an international name. Convert the name again."
+            );
+            assert_eq!(problem["detail"], detail);
+        }
+        let form = link.submit("/webhooks/new", &[("url", &url)]).await;
+        form.expect(422).shows("is not valid punycode");
+    }
+    assert_eq!(site.names_looked_up(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_host_in_any_script_is_saved() {
+    let site = Site::without_worker().await;
+    let api = site.key().await;
+
+    for name in "straße пример 例え مثال हिन्दी 💩 نامه\u{200c}ای".split(' ')
+    {
+        let url = format!("https://{}.example/", encoded(name));
+        let created = api.post("/v1/webhooks", json!({"url": url})).await;
+        assert_eq!(created.json(201)["url"], url);
+    }
+}

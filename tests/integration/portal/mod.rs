@@ -2,6 +2,7 @@
 
 mod api;
 mod catch_up;
+mod certificates;
 mod command;
 mod connections;
 mod contract;
@@ -13,6 +14,7 @@ mod isolation;
 mod log;
 mod options;
 mod pages;
+mod public_keys;
 mod responses;
 mod sharing;
 mod site;

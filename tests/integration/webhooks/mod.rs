@@ -1,7 +1,6 @@
 //! What a webhook's fields may hold.
 
 mod custom_headers;
-mod punycode;
 mod refusals;
 mod secrets;
 mod typed_input;

@@ -138,6 +138,8 @@ texts! {
     reveal: "Reveal", "Anzeigen";
     hide: "Hide", "Verbergen";
     public_key: "Public key", "Öffentlicher Schlüssel";
+    public_key_pending: "The new key is not ready yet. Reload this page in a few seconds.",
+        "Der neue Schlüssel ist noch nicht bereit. Laden Sie diese Seite in einigen Sekunden neu.";
     webhook_id: "Webhook ID", "Webhook-ID";
     change: "Change", "Ändern";
     overlap_until: "An older secret also signs deliveries, but not test events, until {}.",

@@ -77,7 +77,7 @@ impl Drains {
 }
 
 pub async fn beside_others(stage: &mut Stage) -> Result<()> {
-    let mut drains = Compared::with(stage, &[Kind::Release, Kind::Peer]);
+    let mut drains = Compared::with(stage, &[Kind::OtherBuild, Kind::Peer]);
     let mut ceilings = Runs::default();
     let total = stage.args.count(USUAL.events);
     for _ in 0..stage.args.runs {

@@ -5,7 +5,6 @@ use std::time::Instant;
 use anyhow::Result;
 use tokio::time::sleep;
 
-use crate::compared::Compared;
 use crate::figures::Runs;
 use crate::stage::Stage;
 use crate::system::{Kind, System};
@@ -13,28 +12,22 @@ use crate::{load, usage};
 
 /// With a slow receiver, so that all the slots or bytes that busy webhooks may take are in use.
 pub async fn memory(stage: &Stage) -> Result<()> {
-    let mut peaks = Compared::with(stage, &[Kind::Release]);
-    peaks
-        .run_once(async |kind, [small, large]: &mut [Runs; 2]| {
-            let system = System::usual(stage, kind, "/slow").await?;
-            let total = stage.args.count(4000);
-            load::backlog(&system, "account", 100, total).await?;
-            small.push(peak_while_draining(&system, total).await?);
+    let system = System::usual(stage, Kind::Hookpost, "/slow").await?;
+    let total = stage.args.count(4000);
+    load::backlog(&system, "account", 100, total).await?;
+    let peak = peak_while_draining(&system, total).await?;
+    Runs::once(peak).print("peak memory, 500-byte bodies", "MiB");
 
-            let system = System::usual(stage, kind, "/slow").await?;
-            let total = stage.args.count(300);
-            let emit = format!(
-            "select count(hookpost.emit('account' || n % 100, '{}', to_jsonb(repeat('x', 1048574))))
-                 from generate_series(1, {total}) n",
-            load::EVENT_TYPE
-        );
-            system.client.batch_execute(&emit).await?;
-            large.push(peak_while_draining(&system, total).await?);
-            Ok(())
-        })
-        .await?;
-    peaks.print("peak memory, 500-byte bodies", "MiB", |[small, _]| small);
-    peaks.print("peak memory, 1 MiB bodies", "MiB", |[_, large]| large);
+    let system = System::usual(stage, Kind::Hookpost, "/slow").await?;
+    let total = stage.args.count(300);
+    let emit = format!(
+        "select count(hookpost.emit('account' || n % 100, '{}', to_jsonb(repeat('x', 1048574))))
+         from generate_series(1, {total}) n",
+        load::EVENT_TYPE
+    );
+    system.client.batch_execute(&emit).await?;
+    let peak = peak_while_draining(&system, total).await?;
+    Runs::once(peak).print("peak memory, 1 MiB bodies", "MiB");
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep_until};
 use tokio_postgres::types::Type;
 
 use crate::receiver::now_in_microseconds;
-use crate::system::{Kind, System};
+use crate::system::System;
 
 pub const EVENT_TYPE: &str = "timeEntry.created";
 
@@ -86,10 +86,7 @@ pub async fn history(system: &System<'_>, count: usize, status: &str) -> Result<
         .client
         .execute(settings, &[&count.to_string(), &status, &data()])
         .await?;
-    let fill = match system.kind {
-        Kind::Release => include_str!("release_history.sql"),
-        _ => include_str!("history.sql"),
-    };
+    let fill = include_str!("history.sql");
     Ok(system.client.batch_execute(fill).await?)
 }
 

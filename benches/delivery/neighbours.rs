@@ -15,16 +15,12 @@ use crate::system::{Kind, System};
 const SECONDS: f64 = 12.0;
 
 pub async fn few_hanging(stage: &Stage) -> Result<()> {
-    let latencies = Compared::run(
-        stage,
-        &[Kind::Release],
-        async |kind, latencies: &mut Latencies| {
-            let system = System::usual(stage, kind, "/timed").await?;
-            system.add_webhooks("hanging", 40, 1, "/hang").await?;
-            load::backlog(&system, "hanging", 40, stage.args.count(10_000)).await?;
-            latencies.add(&system, 1, SECONDS).await
-        },
-    )
+    let latencies = Compared::run(stage, &[], async |kind, latencies: &mut Latencies| {
+        let system = System::usual(stage, kind, "/timed").await?;
+        system.add_webhooks("hanging", 40, 1, "/hang").await?;
+        load::backlog(&system, "hanging", 40, stage.args.count(10_000)).await?;
+        latencies.add(&system, 1, SECONDS).await
+    })
     .await?;
     Latencies::print(&latencies, "beside 40 hanging webhooks");
     Ok(())

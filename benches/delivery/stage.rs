@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use tokio_postgres::Client;
 use tokio_rustls::TlsAcceptor;
 
-use crate::Args;
+use crate::args::Args;
 use crate::chart::Bar;
 use crate::receiver::Receiver;
 use crate::usage;

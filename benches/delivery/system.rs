@@ -1,5 +1,6 @@
-//! Hookpost, its last release or the peer, installed in a fresh database.
+//! Hookpost, another build of it or the peer, installed in a fresh database.
 
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -10,12 +11,12 @@ use tokio::process::{Child, Command};
 use tokio::time::sleep;
 use tokio_postgres::Client;
 
-use crate::Args;
+use crate::args::Args;
 use crate::stage::Stage;
 
 const OWN_BINARY: &str = env!("CARGO_BIN_EXE_hookpost");
 
-/// The best that were found for a backlog; docs/internals/performance.md lists what was tried.
+/// The fastest that were found for a backlog.
 const PEER_OPTIONS: &str = r#"{"concurrentJobs": 24, "maxPoolSize": 26, "localQueue": {"size": 500},
     "completeJobBatchDelay": 50, "failJobBatchDelay": 50}"#;
 /// The best for a steady stream. The delay lets jobs gather, and would count against its latency.
@@ -26,7 +27,7 @@ pub const PEER_OPTIONS_FOR_STREAM: &str = r#"{"concurrentJobs": 24, "maxPoolSize
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Hookpost,
-    Release,
+    OtherBuild,
     Peer,
 }
 
@@ -34,7 +35,7 @@ impl Kind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Hookpost => "Hookpost",
-            Self::Release => last_release(),
+            Self::OtherBuild => "the other build",
             Self::Peer => "graphile-worker",
         }
     }
@@ -42,7 +43,7 @@ impl Kind {
     pub fn is_wanted(self, args: &Args) -> bool {
         match self {
             Self::Hookpost => true,
-            Self::Release => !args.no_release,
+            Self::OtherBuild => args.other_build.is_some(),
             Self::Peer => !args.no_peer,
         }
     }
@@ -58,7 +59,7 @@ pub struct System<'a> {
     pub further_arguments: &'static str,
     url: String,
     /// The `hookpost` binary, or Node for the peer.
-    program: String,
+    program: PathBuf,
 }
 
 /// It is killed when dropped.
@@ -80,28 +81,20 @@ impl<'a> System<'a> {
         let url = stage.fresh_database(database).await?;
         let client = Target::exactly(&url)?.client().await?;
         let program = match kind {
-            Kind::Hookpost => OWN_BINARY.to_owned(),
-            Kind::Release => match &stage.args.release_binary {
-                Some(path) => path.clone(),
-                None => release_binary().await?,
-            },
-            Kind::Peer => "node".to_owned(),
+            Kind::Hookpost => OWN_BINARY.into(),
+            Kind::OtherBuild => stage.args.other_build.clone().context("no other build")?,
+            Kind::Peer => "node".into(),
         };
         if kind == Kind::Peer {
             let script = "node_modules/.bin/graphile-worker";
-            output_of(node(&program, &[script, "--schema-only", "-c", &url])).await?;
+            run(node(&program, &[script, "--schema-only", "-c", &url])).await?;
             client
                 .batch_execute(include_str!("peer/schema.sql"))
                 .await?;
         } else {
-            output_of(hookpost(&program, "migrate", &url)).await?;
+            run(hookpost(&program, "migrate", &url)).await?;
             let allow = "update hookpost.settings set allowed_networks = '{127.0.0.1}'";
             client.batch_execute(allow).await?;
-        }
-        if let (Kind::Hookpost, Some(patch)) = (kind, &stage.args.patch) {
-            client
-                .batch_execute(&std::fs::read_to_string(patch)?)
-                .await?;
         }
         Ok(Self {
             stage,
@@ -113,12 +106,6 @@ impl<'a> System<'a> {
             url,
             program,
         })
-    }
-
-    /// Runs today's `migrate` on the release's database.
-    pub async fn upgrade(&self) -> Result<()> {
-        output_of(hookpost(OWN_BINARY, "migrate", &self.url)).await?;
-        Ok(())
     }
 
     /// With 100 accounts of one webhook each.
@@ -147,7 +134,7 @@ impl<'a> System<'a> {
         let account = format!("'{prefix}' || n % {accounts}");
         let rows = format!("from generate_series(0, {} - 1) n", accounts * each);
         let sql = match self.kind {
-            Kind::Hookpost | Kind::Release => {
+            Kind::Hookpost | Kind::OtherBuild => {
                 format!(
                     "select count(hookpost.create_webhook({account}, {url}, '{{timeEntry.*}}')) {rows}"
                 )
@@ -162,7 +149,7 @@ impl<'a> System<'a> {
     /// The function that takes an account, an event type and the data.
     pub fn emit_function(&self) -> &'static str {
         match self.kind {
-            Kind::Hookpost | Kind::Release => "hookpost.emit",
+            Kind::Hookpost | Kind::OtherBuild => "hookpost.emit",
             Kind::Peer => "emit",
         }
     }
@@ -180,16 +167,10 @@ impl<'a> System<'a> {
             worker.args(["--ca-file", ca]).args(&self.worker_flags);
             return Ok(Worker(worker.spawn()?));
         }
-        let options = self
-            .stage
-            .args
-            .peer_options
-            .as_deref()
-            .unwrap_or(self.peer_options);
         let script = "benches/delivery/peer/worker.ts";
         let mut node = node(
             &self.program,
-            &["--import", "tsx", script, &self.url, ca, options],
+            &["--import", "tsx", script, &self.url, ca, self.peer_options],
         );
         let mut child = node.stdout(Stdio::piped()).spawn()?;
         let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
@@ -225,34 +206,19 @@ impl<'a> System<'a> {
     }
 }
 
-fn last_release() -> &'static str {
-    let releases = include_str!("../../scripts/releases.txt");
-    releases.lines().last().expect("there is a release")
-}
-
-/// Built in the same profile as the benchmark.
-async fn release_binary() -> Result<String> {
-    let profile = if cfg!(debug_assertions) {
-        "dev"
-    } else {
-        "release"
-    };
-    let mut build = Command::new("scripts/build-release");
-    build.args([last_release(), profile]);
-    Ok(output_of(build).await?.trim_end().to_owned())
-}
-
-async fn output_of(mut command: Command) -> Result<String> {
-    let output = command.output().await?;
+async fn run(mut command: Command) -> Result<()> {
+    let output = command.output().await;
+    let output =
+        output.with_context(|| format!("cannot run {:?}", command.as_std().get_program()))?;
     ensure!(
         output.status.success(),
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(())
 }
 
-fn hookpost(program: &str, subcommand: &str, url: &str) -> Command {
+fn hookpost(program: &Path, subcommand: &str, url: &str) -> Command {
     let mut command = Command::new(program);
     command
         .env_clear()
@@ -262,7 +228,7 @@ fn hookpost(program: &str, subcommand: &str, url: &str) -> Command {
     command
 }
 
-fn node(program: &str, arguments: &[&str]) -> Command {
+fn node(program: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(program);
     command
         .args(arguments)

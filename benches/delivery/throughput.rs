@@ -13,7 +13,7 @@ const SECONDS: f64 = 3.0;
 
 pub async fn end_to_end(stage: &mut Stage) -> Result<()> {
     for fan_out in [1, 10] {
-        let others = [Kind::Release, Kind::Peer];
+        let others = [Kind::OtherBuild, Kind::Peer];
         let rates = Compared::run(stage, &others, async |kind, rates: &mut Runs| {
             rates.push(end_to_end_rate(stage, kind, fan_out).await?);
             Ok(())
@@ -61,7 +61,7 @@ pub async fn end_to_end_rate(stage: &Stage, kind: Kind, fan_out: usize) -> Resul
 /// With no worker running, so that only the application's cost shows.
 pub async fn emit_beside_outbox(stage: &Stage) -> Result<()> {
     let mut outbox = Runs::default();
-    let mut emits = [1, 10].map(|fan_out| (fan_out, Compared::with(stage, &[Kind::Release])));
+    let mut emits = [1, 10].map(|fan_out| (fan_out, Compared::with(stage, &[Kind::OtherBuild])));
     for _ in 0..stage.args.runs {
         outbox.push(outbox_rate(stage).await?);
         for (fan_out, rates) in &mut emits {

@@ -1,0 +1,67 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+
+#[derive(Parser)]
+pub struct Args {
+    /// What to measure [default: everything]
+    pub work: Vec<Work>,
+    /// How often to repeat each measurement, but for import, memory, idle and the soaks
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    pub runs: u8,
+    /// Multiplies every size and duration
+    #[arg(long, default_value_t = 1.0)]
+    pub scale: f64,
+    /// The length of each soak
+    #[arg(long, default_value_t = 1.0)]
+    pub soak_minutes: f64,
+    /// Another `hookpost` binary to run beside this one in drain, end-to-end and emit
+    #[arg(long, value_name = "PATH")]
+    pub other_build: Option<PathBuf>,
+    /// Leave out the peer
+    #[arg(long)]
+    pub no_peer: bool,
+    /// Print the costliest statements of each run. Counting them slows the database
+    #[arg(long)]
+    pub profile: bool,
+    /// Where to write the chart of `drain` and `end-to-end`
+    #[arg(long)]
+    pub chart: Option<PathBuf>,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Work {
+    Drain,
+    EndToEnd,
+    Latency,
+    Emit,
+    FewHanging,
+    ManyHanging,
+    Import,
+    ManyWebhooks,
+    Retries,
+    Log,
+    Options,
+    ThreeWorkers,
+    FourWorkers,
+    Memory,
+    Idle,
+    Soak,
+    SoakWithSnapshot,
+}
+
+impl Args {
+    pub fn count(&self, full: usize) -> usize {
+        (full as f64 * self.scale).ceil() as usize
+    }
+
+    pub fn seconds(&self, full: f64) -> Duration {
+        Duration::from_secs_f64((full * self.scale).max(0.5))
+    }
+}

@@ -13,7 +13,9 @@ fn main() -> io::Result<()> {
     let names = order.lines().filter(|line| line.ends_with(".sql"));
     let names: Vec<String> = names.map(str::to_owned).collect();
     for name in sql_files("sql", "")? {
-        assert!(names.contains(&name), "sql/load_order.txt lacks {name}");
+        // tables.sql is only for reading.
+        let is_known = names.contains(&name) || name == "tables.sql";
+        assert!(is_known, "sql/load_order.txt lacks {name}");
     }
     write_listing("sql", &names)
 }

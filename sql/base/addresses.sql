@@ -161,3 +161,22 @@ returns text
 language sql
 immutable
 return substring(url from '^[^?#]*');
+
+create or replace function hookpost_private.url_encoded(value text)
+returns text
+language plpgsql
+immutable
+as $$
+begin
+  if value !~ '[^A-Za-z0-9._~-]' then
+    return value;
+  end if;
+  return (
+    select string_agg(
+      case when c ~ '[A-Za-z0-9._~-]' then c else upper(regexp_replace(encode(convert_to(c, 'UTF8'), 'hex'), '..', E'%\\&', 'g')) end,
+      '' order by n
+    )
+    from string_to_table(value, null) with ordinality chars (c, n)
+  );
+end
+$$;

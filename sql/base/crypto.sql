@@ -29,3 +29,10 @@ create or replace function hookpost_private.random_key()
 returns bytea
 language sql
 return sha256(uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()));
+
+-- grant: app
+create or replace function hookpost_private.short_hash(value text)
+returns text
+language sql
+stable
+return left(encode(sha256(convert_to(value, 'UTF8')), 'hex'), 8);

@@ -105,3 +105,51 @@ create or replace function hookpost_private.wait_for_upgrade()
 returns void
 language sql
 return pg_advisory_xact_lock_shared(x'686f6f6b'::integer, x'75706772'::integer);
+
+-- The text of a JSON string; null for no value.
+create or replace function hookpost_private.json_text(argument text, value jsonb)
+returns text
+language plpgsql
+as $$
+begin
+  if jsonb_typeof(value) <> 'string' then
+    perform hookpost_private.refuse(argument, format('must be a string, not a JSON %s', jsonb_typeof(value)));
+  end if;
+  return value #>> '{}';
+end
+$$;
+
+create or replace function hookpost_private.json_count(argument text, value jsonb)
+returns integer
+language plpgsql
+as $$
+declare
+  digits text := hookpost_private.trimmed(value #>> '{}');
+begin
+  if (case when digits ~ '^[0-9]{1,7}([.]0+)?$' then digits::numeric not between 1 and 1000000 else digits is not null end) then
+    perform hookpost_private.refuse(argument, format('%s is not a whole number from 1 to 1000000', hookpost_private.shown(digits)));
+  end if;
+  return digits::numeric::integer;
+end
+$$;
+
+create or replace function hookpost_private.json_flag(argument text, value jsonb)
+returns boolean
+language plpgsql
+as $$
+declare
+  word text := lower(hookpost_private.trimmed(value #>> '{}') collate "C");
+begin
+  if word not in ('true', 'false') then
+    perform hookpost_private.refuse(argument, format('%s is neither true nor false', hookpost_private.shown(word)));
+  end if;
+  return word::boolean;
+end
+$$;
+
+-- A time as the envelope writes it.
+create or replace function hookpost_private.utc(moment timestamptz)
+returns text
+language sql
+stable
+return to_char(moment at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"');

@@ -108,6 +108,22 @@ begin
 end
 $$;
 
+-- Tells the operator of the deliveries that these recorded results have made fail for good.
+create or replace function hookpost_private.tell_failures(settings hookpost.settings, results hookpost_private.result[])
+returns void
+language plpgsql
+as $$
+begin
+  perform hookpost_private.tell_operator(settings, 'delivery.failed', r.webhook, d.id || ' ' || r.number, jsonb_build_object(
+    'deliveryId', d.id, 'event', d.type, 'eventId', (select e.id from hookpost_private.events e where e.seq = r.event),
+    'attempts', r.number, 'error', d.error
+  ))
+  from unnest(results) r
+  join hookpost_private.deliveries d on d.webhook = r.webhook and d.event = r.event
+  where settings.operator_account is not null and r.verdict = 'failed' and not starts_with(d.type, 'hookpost.');
+end
+$$;
+
 -- Records reports, given in the order in which they ended. Returns the numbers of the deferred ones.
 create or replace function hookpost_private.finish(settings hookpost.settings, reports hookpost_private.report[])
 returns integer[]

@@ -2,12 +2,6 @@
 -- others as it meets them, so that it never meets them again, and finish releases the next. Both hold
 -- the webhook's lock, so neither misses what the other does.
 
-create or replace function hookpost_private.lane(webhook integer, ordering_key text)
-returns text
-language sql
-immutable
-return webhook::text || ' ' || coalesce(ordering_key, '');
-
 -- Stands in for the claim's look at the head of a webhook's queue. It gives up to `most` deliveries that
 -- may go, and then the row at which to go on, as number `most` + 1.
 create or replace function hookpost_private.next_in_order(

@@ -7,6 +7,13 @@ language sql
 immutable
 return type like any (patterns) and (filter is null or data @> filter);
 
+-- The lane of an ordered webhook that an event waits in.
+create or replace function hookpost_private.lane(webhook integer, ordering_key text)
+returns text
+language sql
+immutable
+return webhook::text || ' ' || coalesce(ordering_key, '');
+
 -- Where an event goes: the subscribed webhooks, and their open generations, which are 0 during a pause.
 -- No row for an account without webhooks.
 create or replace function hookpost_private.targets(account text, type text, data jsonb, other_versions jsonb)

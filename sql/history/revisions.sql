@@ -121,3 +121,13 @@ begin
   );
 end
 $$;
+
+-- Whether its URL has changed since this moment.
+create or replace function hookpost_private.has_moved_since(webhook integer, moment timestamptz)
+returns boolean
+language sql
+stable
+return (select w.url from hookpost_private.webhooks w where w.key = has_moved_since.webhook) <> (
+  select r.url from hookpost_private.revisions r
+  where r.webhook = has_moved_since.webhook and r.revision = (select hookpost_private.revision_at(has_moved_since.webhook, moment))
+);

@@ -1,11 +1,5 @@
 -- What became of an event at each of its account's webhooks.
 
-create or replace function hookpost_private.id_hash(event_id text)
-returns bytea
-language sql
-stable
-return sha256(convert_to(event_id, 'UTF8'));
-
 -- Why `emit` did not choose this webhook, with the event types and filter that it had then. A change
 -- counts only from its commit, so revisions are tried from the event's time backwards.
 create or replace function hookpost_private.why_passed_over(

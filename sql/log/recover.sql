@@ -138,14 +138,7 @@ begin
   ) m;
 
   queued := hookpost_private.make_due(w, missed) + coalesce(cardinality(skipped), 0);
-  delete from hookpost_private.skips s where s.webhook = w.key and s.event = any (skipped);
-  -- They are due after the others, so the same wake-up finds them.
-  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, id, lane)
-  select e.seq, e.created_at, clock_timestamp(), w.key, w.generation, octet_length(hookpost_private.data_for(e, w.key)), e.type,
-    hookpost_private.delivery_id(w.id, e.id), case when w.ordered then hookpost_private.lane(w.key, e.ordering_key) end
-  from unnest(skipped) wanted (event)
-  join hookpost_private.events e on e.seq = wanted.event
-  order by e.seq;
+  perform hookpost_private.queue_skipped(w, skipped);
 
   if queued > 0 then
     perform hookpost_private.record_action(w.key, 'recovered', jsonb_build_object(

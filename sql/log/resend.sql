@@ -19,43 +19,6 @@ return (
   where w.key = d.webhook
 );
 
--- Makes the webhook's deliveries of these events due now, and returns how many there were. Each statement
--- takes only rows that it has locked, so a delivery that moves meanwhile is never in both tables.
-create or replace function hookpost_private.make_due(w hookpost_private.webhooks, seqs bigint[])
-returns integer
-language plpgsql
-as $$
-declare
-  moment timestamptz := clock_timestamp();
-  hurried integer;
-  revived integer;
-begin
-  update hookpost_private.queue q
-  set generation = greatest(q.generation, w.generation), due_at = moment
-  where q.webhook = w.key and q.event = any (seqs);
-  get diagnostics hurried = row_count;
-
-  with ended as (
-    delete from hookpost_private.deliveries d where d.webhook = w.key and d.event = any (seqs) returning d.*
-  ),
-  successes as (
-    insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, revision)
-    select d.event, d.attempted_at, d.webhook, d.attempts, d.duration_ms, d.status_code, d.revision from ended d where d.status = 'succeeded'
-  )
-  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, attempts, interruptions, type, id, attempted_at, error, lane)
-  select d.event, d.created_at, moment, d.webhook, w.generation, octet_length(hookpost_private.data_for(e, w.key)),
-    d.attempts, d.interruptions, d.type, d.id, d.attempted_at, nullif(d.error, hookpost_private.disabled_error()),
-    case when w.ordered then hookpost_private.lane(w.key, e.ordering_key) end
-  from ended d
-  join hookpost_private.events e on e.seq = d.event
-  order by d.event;
-  get diagnostics revived = row_count;
-
-  perform hookpost_private.wake(array[w.key], array[moment], array[clock_timestamp()]);
-  return hurried + revived;
-end
-$$;
-
 -- It takes no lock on the webhook. If a pause comes between, the generation that it read is closed.
 -- grant: app
 create or replace function hookpost.resend(delivery uuid)

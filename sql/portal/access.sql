@@ -1,28 +1,6 @@
 -- What a link or key may reach. Each function that the portal's role can call takes the SHA-256 of
 -- a token, so that no token is in a statement log, and answers in the HTTP API's JSON.
 
--- Each origin once, in the form that a Content-Security-Policy takes.
-create or replace function hookpost_private.checked_origins(argument text, origins text[])
-returns text[]
-language plpgsql
-as $$
-declare
-  origin text;
-  checked text[] := array[]::text[];
-begin
-  foreach origin in array coalesce(origins, '{}') loop
-    origin := rtrim(lower(hookpost_private.trimmed(origin) collate "C"), '/');
-    if origin is null or origin !~ E'^https?://(\\*\\.)?[a-z0-9-]+(\\.[a-z0-9-]+)*(:[0-9]{1,5})?$' then
-      perform hookpost_private.refuse(argument, format('%s is not an origin', hookpost_private.shown(origin)),
-        'Give one scheme and host for each element, without a path, such as https://app.example.com or https://*.example.com.');
-    elsif origin <> all (checked) then
-      checked := checked || origin;
-    end if;
-  end loop;
-  return checked;
-end
-$$;
-
 -- The account's link or key, if it is valid and has the rights. What the transaction goes on to change
 -- is put down to its name.
 create or replace function hookpost_private.authorized(token bytea, needed text)

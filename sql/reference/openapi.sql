@@ -1,12 +1,5 @@
 -- The event reference as an OpenAPI 3.1 document.
 
--- grant: app
-create or replace function hookpost_private.short_hash(value text)
-returns text
-language sql
-stable
-return left(encode(sha256(convert_to(value, 'UTF8')), 'hex'), 8);
-
 -- The name of a version's schema. Where OpenAPI's alphabet could make two alike, a hash keeps them apart.
 create or replace function hookpost_private.component_name(type text, version text)
 returns text

@@ -1,25 +1,6 @@
 -- What a watch does when its table is written. It runs once for each statement, in the
 -- application's transaction, and no value in a row may make it fail.
 
-create or replace function hookpost_private.url_encoded(value text)
-returns text
-language plpgsql
-immutable
-as $$
-begin
-  if value !~ '[^A-Za-z0-9._~-]' then
-    return value;
-  end if;
-  return (
-    select string_agg(
-      case when c ~ '[A-Za-z0-9._~-]' then c else upper(regexp_replace(encode(convert_to(c, 'UTF8'), 'hex'), '..', E'%\\&', 'g')) end,
-      '' order by n
-    )
-    from string_to_table(value, null) with ordinality chars (c, n)
-  );
-end
-$$;
-
 -- The template with each {key} replaced from the record; null if one has no value or it grows too long.
 create or replace function hookpost_private.filled_url(template text, record jsonb)
 returns text

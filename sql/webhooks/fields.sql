@@ -114,47 +114,6 @@ begin
 end
 $$;
 
--- The text of a JSON string; null for no value.
-create or replace function hookpost_private.json_text(argument text, value jsonb)
-returns text
-language plpgsql
-as $$
-begin
-  if jsonb_typeof(value) <> 'string' then
-    perform hookpost_private.refuse(argument, format('must be a string, not a JSON %s', jsonb_typeof(value)));
-  end if;
-  return value #>> '{}';
-end
-$$;
-
-create or replace function hookpost_private.json_count(argument text, value jsonb)
-returns integer
-language plpgsql
-as $$
-declare
-  digits text := hookpost_private.trimmed(value #>> '{}');
-begin
-  if (case when digits ~ '^[0-9]{1,7}([.]0+)?$' then digits::numeric not between 1 and 1000000 else digits is not null end) then
-    perform hookpost_private.refuse(argument, format('%s is not a whole number from 1 to 1000000', hookpost_private.shown(digits)));
-  end if;
-  return digits::numeric::integer;
-end
-$$;
-
-create or replace function hookpost_private.json_flag(argument text, value jsonb)
-returns boolean
-language plpgsql
-as $$
-declare
-  word text := lower(hookpost_private.trimmed(value #>> '{}') collate "C");
-begin
-  if word not in ('true', 'false') then
-    perform hookpost_private.refuse(argument, format('%s is neither true nor false', hookpost_private.shown(word)));
-  end if;
-  return word::boolean;
-end
-$$;
-
 create or replace function hookpost_private.new_secret()
 returns text
 language sql
@@ -263,23 +222,5 @@ begin
       'Wait until its overlap ends, or rotate the secret with an overlap of zero.');
   end if;
   return w;
-end
-$$;
-
--- The setting, with each value as a webhook would store it.
-create or replace function hookpost_private.checked_webhook_defaults(defaults jsonb)
-returns jsonb
-language plpgsql
-as $$
-declare
-  fields constant text[] := '{signing, template, version, ordered, max_in_flight, rate_limit}'::text[];
-  checked jsonb;
-begin
-  defaults := coalesce(nullif(defaults, 'null'), '{}');
-  if jsonb_typeof(defaults) <> 'object' or defaults - fields <> '{}' then
-    perform hookpost_private.refuse('webhook_defaults', 'must be a JSON object with no other keys than ' || array_to_string(fields, ', '));
-  end if;
-  checked := to_jsonb(hookpost_private.with_changes(null, defaults));
-  return (select coalesce(jsonb_object_agg(d.key, checked -> d.key), '{}') from jsonb_each(defaults) d where d.value <> 'null');
 end
 $$;

@@ -191,20 +191,6 @@ begin
 end
 $$;
 
--- Closing the generation is all that it takes: from then on no waiting delivery is claimed, and the
--- views show each as failed. The sweep moves them to the log later.
-create or replace function hookpost_private.pause(webhook integer, reason text)
-returns void
-language plpgsql
-as $$
-declare
-  active hookpost_private.webhooks := (select w from hookpost_private.webhooks w where w.key = webhook);
-begin
-  update hookpost_private.webhooks w set pause_reason = reason, paused_at = clock_timestamp() where w.key = webhook;
-  perform hookpost_private.record_change(webhook, 'paused', active, actor => case when reason <> 'manual' then 'hookpost' end);
-end
-$$;
-
 -- grant: app
 create or replace function hookpost.pause_webhook(webhook uuid)
 returns boolean

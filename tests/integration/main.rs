@@ -13,6 +13,7 @@ mod docs;
 mod events;
 mod faults;
 mod history;
+mod layout;
 mod log;
 mod moving;
 mod notices;

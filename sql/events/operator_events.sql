@@ -1,12 +1,5 @@
 -- Hookpost's own events, for the webhooks of the account that the setting operator_account names.
 
--- A time as the envelope writes it.
-create or replace function hookpost_private.utc(moment timestamptz)
-returns text
-language sql
-stable
-return to_char(moment at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"');
-
 -- Emits hookpost.<topic> about a webhook. `occasion` tells it from others of its kind, so that work
 -- which a crash undid gives the same id again. The operator's own webhooks cause none: that would never end.
 create or replace function hookpost_private.tell_operator(settings hookpost.settings, topic text, webhook integer, occasion text, details jsonb)
@@ -24,21 +17,5 @@ begin
   from hookpost_private.webhooks w
   cross join lateral (select details || jsonb_build_object('accountId', w.account, 'webhookId', w.id)) d (data)
   where w.key = webhook and w.account <> settings.operator_account and w.deleted_at is null;
-end
-$$;
-
--- Tells of the deliveries that these recorded results have made fail for good.
-create or replace function hookpost_private.tell_failures(settings hookpost.settings, results hookpost_private.result[])
-returns void
-language plpgsql
-as $$
-begin
-  perform hookpost_private.tell_operator(settings, 'delivery.failed', r.webhook, d.id || ' ' || r.number, jsonb_build_object(
-    'deliveryId', d.id, 'event', d.type, 'eventId', (select e.id from hookpost_private.events e where e.seq = r.event),
-    'attempts', r.number, 'error', d.error
-  ))
-  from unnest(results) r
-  join hookpost_private.deliveries d on d.webhook = r.webhook and d.event = r.event
-  where settings.operator_account is not null and r.verdict = 'failed' and not starts_with(d.type, 'hookpost.');
 end
 $$;

@@ -11,12 +11,12 @@ use sha2::{Digest, Sha256};
 use tokio_postgres::types::Json;
 use uuid::Uuid;
 
-use crate::Portal;
 use crate::checks;
 use crate::database::{Argument, LONG_CALL, QUICK_CALL, Typed};
 use crate::error::{Error, Kind, Result, field_name};
 use crate::model::*;
 use crate::shares::Share;
+use crate::state::Portal;
 use crate::time;
 use crate::typing::{trimmed, with_ascii_host};
 

@@ -11,9 +11,9 @@ use tokio_postgres::Row;
 use tokio_postgres::types::{Json, ToSql, Type};
 use uuid::Uuid;
 
-use crate::Portal;
 use crate::error::{Error, Result};
 use crate::shares::Turn;
+use crate::state::Portal;
 
 /// Statement timeouts.
 pub const QUICK_CALL: Duration = Duration::from_secs(15);

@@ -8,6 +8,7 @@ use serde::Serialize;
 use tokio_postgres::error::DbError;
 use utoipa::ToSchema;
 
+pub const MAX_BODY_BYTES: usize = 64 * 1024;
 pub const PROBLEM_JSON: &str = "application/problem+json";
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -139,7 +140,7 @@ impl Error {
                 Self::new(Kind::MethodNotAllowed, "this path does not take the method")
             }
             StatusCode::PAYLOAD_TOO_LARGE => {
-                let limit = crate::MAX_BODY_BYTES / 1024;
+                let limit = MAX_BODY_BYTES / 1024;
                 let cause =
                     format!("the body is over its limit of {limit} KiB, or 4 MiB for an event");
                 Self::new(Kind::BodyTooLarge, cause)

@@ -12,6 +12,7 @@ mod prefix;
 mod resolver;
 mod server;
 mod shares;
+mod state;
 mod time;
 mod typing;
 
@@ -27,22 +28,15 @@ use axum::routing::get;
 use deadpool_postgres::Pool;
 
 use crate::database::LONG_CALL;
-use crate::error::{Error, Result};
+use crate::error::{Error, MAX_BODY_BYTES, Result};
 pub use crate::metrics::measured;
 pub use crate::resolver::Resolver;
 pub use crate::server::serve;
 use crate::shares::Shares;
+use crate::state::Portal;
 
-const MAX_BODY_BYTES: usize = 64 * 1024;
 /// For a whole request, so that a slow upload or a stuck query does not hold its connection for ever.
 const PATIENCE: Duration = Duration::from_secs(60);
-
-#[derive(Clone)]
-struct Portal {
-    pool: Pool,
-    resolver: Resolver,
-    shares: Arc<Shares>,
-}
 
 pub fn router(pool: Pool, resolver: Resolver) -> Router {
     let shares = Arc::new(Shares::new(pool.status().max_size));

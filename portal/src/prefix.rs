@@ -9,8 +9,8 @@ use axum::routing::any;
 use tower::ServiceExt;
 use url::Url;
 
-use crate::Portal;
 use crate::error::{Error, Result};
+use crate::state::Portal;
 
 pub fn also_under_portal_url(portal: Portal, routes: Router) -> Router {
     let unprefixed = routes.clone();

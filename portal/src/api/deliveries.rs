@@ -6,14 +6,13 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use uuid::Uuid;
 
-use super::Key;
-use super::input::{BlankableQuery, Body, Path, Query};
-use crate::Portal;
+use super::input::{BlankableQuery, Body, Key, Path, Query};
 use crate::error::Result;
 use crate::model::{
     CatchUpQuery, DeliveryDetails, DeliveryPage, EventPage, LogQuery, Missed, Recovered, Recovery,
     Span, Stats,
 };
+use crate::state::Portal;
 
 pub fn routes() -> OpenApiRouter<Portal> {
     OpenApiRouter::new()

@@ -8,12 +8,11 @@ use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::input::Body;
-use super::{Key, bearer};
-use crate::Portal;
+use super::input::{Body, Key, bearer};
 use crate::access::Access;
 use crate::error::{Error, Result};
 use crate::model::{Emitted, NewEvent};
+use crate::state::Portal;
 
 /// Data of 1 MiB as sent can be three times as long with escapes for all that is not ASCII.
 const MAX_BODY_BYTES: usize = 4 * 1024 * 1024;

@@ -5,11 +5,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use uuid::Uuid;
 
-use super::Key;
-use super::input::{Path, Query};
-use crate::Portal;
+use super::input::{Key, Path, Query};
 use crate::error::Result;
 use crate::model::{ChangePage, ChangeQuery, Explanation, Search};
+use crate::state::Portal;
 
 pub fn routes() -> OpenApiRouter<Portal> {
     OpenApiRouter::new()

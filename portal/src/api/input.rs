@@ -2,16 +2,22 @@
 
 use std::fmt::Display;
 
+use axum::Extension;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::header;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use url::form_urlencoded;
 use uuid::Uuid;
 
-use crate::Portal;
+use crate::access::Access;
 use crate::error::{Error, Kind, Result};
+use crate::state::Portal;
+
+/// The account's API key, once it has signed in.
+pub type Key = Extension<Access>;
 
 /// A route's `{id}`. utoipa knows a path's parameter by this name.
 pub struct Path<T>(pub T);
@@ -97,4 +103,16 @@ fn malformed(error: serde_path_to_error::Error<impl Display>) -> Error {
         Some(Segment::Map { key }) => problem.at(key),
         _ => problem,
     }
+}
+
+pub fn bearer(request: &Request) -> Result<&str> {
+    let credentials = request.headers().get(header::AUTHORIZATION);
+    let (_, key) = credentials
+        .and_then(|value| value.to_str().ok()?.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .ok_or_else(|| {
+            let cause = "send an API key in the header Authorization: Bearer <key>";
+            Error::new(Kind::Unauthorized, cause)
+        })?;
+    Ok(key.trim())
 }

@@ -6,11 +6,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use uuid::Uuid;
 
-use super::input::{Body, Path};
-use super::{Key, List, list};
-use crate::Portal;
+use super::input::{Body, Key, Path};
 use crate::error::Result;
-use crate::model::{ApiKey, CreatedApiKey, NewApiKey};
+use crate::model::{ApiKey, CreatedApiKey, List, NewApiKey};
+use crate::state::Portal;
 
 pub fn routes() -> OpenApiRouter<Portal> {
     OpenApiRouter::new()
@@ -23,7 +22,8 @@ pub fn routes() -> OpenApiRouter<Portal> {
     (status = OK, description = "Oldest first.", body = inline(List<ApiKey>)),
     (status = FORBIDDEN, description = "The key is read-only.")))]
 async fn list_api_keys(key: Key) -> Result<Json<List<ApiKey>>> {
-    key.api_keys().await.map(list)
+    let data = key.api_keys().await?;
+    Ok(Json(List { data }))
 }
 
 /// Create an API key

@@ -10,22 +10,17 @@ mod reference;
 mod webhooks;
 
 use axum::extract::{Request, State};
-use axum::http::header;
 use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Extension, Json, Router};
-use serde::Serialize;
+use axum::{Json, Router};
 use serde_json::json;
-use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::Portal;
 use crate::access::Access;
 use crate::error::{Error, Kind, Result};
 use crate::model::Standing;
-
-type Key = Extension<Access>;
+use crate::state::Portal;
 
 pub fn router(portal: &Portal) -> Router<Portal> {
     let (routes, generated) = OpenApiRouter::new()
@@ -53,7 +48,7 @@ async fn authenticate(
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let mut access = Access::new(portal, bearer(&request)?);
+    let mut access = Access::new(portal, input::bearer(&request)?);
     if access.sign_in_with_key().await?.standing != Standing::Valid {
         let cause = "the API key is unknown or revoked";
         return Err(Error::new(Kind::Unauthorized, cause));
@@ -62,31 +57,9 @@ async fn authenticate(
     Ok(next.run(request).await)
 }
 
-fn bearer(request: &Request) -> Result<&str> {
-    let credentials = request.headers().get(header::AUTHORIZATION);
-    let (_, key) = credentials
-        .and_then(|value| value.to_str().ok()?.split_once(' '))
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .ok_or_else(|| {
-            let cause = "send an API key in the header Authorization: Bearer <key>";
-            Error::new(Kind::Unauthorized, cause)
-        })?;
-    Ok(key.trim())
-}
-
 async fn as_problem(response: Response) -> Response {
     match response.status().is_client_error() {
         true => Error::of(&response).into_response(),
         false => response,
     }
-}
-
-/// A list that is short enough to come whole.
-#[derive(Serialize, ToSchema)]
-struct List<T> {
-    data: Vec<T>,
-}
-
-fn list<T>(data: Vec<T>) -> Json<List<T>> {
-    Json(List { data })
 }

@@ -4,10 +4,10 @@ use axum::Json;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{Key, List, list};
-use crate::Portal;
+use super::input::Key;
 use crate::error::Result;
-use crate::model::{EventType, RawJson};
+use crate::model::{EventType, List, RawJson};
+use crate::state::Portal;
 
 pub fn routes() -> OpenApiRouter<Portal> {
     OpenApiRouter::new()
@@ -19,7 +19,8 @@ pub fn routes() -> OpenApiRouter<Portal> {
 #[utoipa::path(get, path = "/v1/event-types", tag = "Events",
     responses((status = OK, description = "By type, the latest version first.", body = inline(List<EventType>))))]
 async fn list_event_types(key: Key) -> Result<Json<List<EventType>>> {
-    key.event_types().await.map(list)
+    let data = key.event_types().await?;
+    Ok(Json(List { data }))
 }
 
 /// Export event types as OpenAPI

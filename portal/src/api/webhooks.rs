@@ -9,11 +9,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use uuid::Uuid;
 
-use super::input::{Body, Path};
-use super::{Key, List, list};
-use crate::Portal;
+use super::input::{Body, Key, Path};
 use crate::error::Result;
-use crate::model::{NewTest, Rotation, Secret, Test, Webhook, WebhookFields};
+use crate::model::{List, NewTest, Rotation, Secret, Test, Webhook, WebhookFields};
+use crate::state::Portal;
 
 pub fn routes() -> OpenApiRouter<Portal> {
     OpenApiRouter::new()
@@ -31,7 +30,8 @@ pub fn routes() -> OpenApiRouter<Portal> {
 #[utoipa::path(get, path = "/v1/webhooks", tag = "Webhooks",
     responses((status = OK, description = "Oldest first.", body = inline(List<Webhook>))))]
 async fn list_webhooks(key: Key) -> Result<Json<List<Webhook>>> {
-    key.webhooks().await.map(list)
+    let data = key.webhooks().await?;
+    Ok(Json(List { data }))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -117,3 +117,9 @@ pub struct ExampleRequest {
     pub headers: Vec<String>,
     pub body: String,
 }
+
+/// A list that is short enough to come whole.
+#[derive(Serialize, ToSchema)]
+pub struct List<T> {
+    pub data: Vec<T>,
+}

@@ -12,8 +12,8 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use sha2::{Digest, Sha256};
 
 use super::accent;
-use crate::Portal;
 use crate::error::{Error, Result};
+use crate::state::Portal;
 
 const STYLESHEET: &str = concat!(
     include_str!("../../assets/portal.css"),

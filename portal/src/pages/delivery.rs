@@ -6,9 +6,8 @@ use axum::response::Response;
 use axum_extra::extract::{Form, Query};
 use serde::Deserialize;
 
-use super::Id;
 use super::format::indented;
-use super::page::{Page, Visit, render};
+use super::page::{Id, Page, Visit, render};
 use super::waiting::settled;
 use crate::error::{Kind, Result};
 use crate::model::{Attempt, DeliveryDetails, Status, Webhook};

@@ -8,10 +8,9 @@ use axum::response::Response;
 use axum_extra::extract::Form;
 use uuid::Uuid;
 
-use super::Id;
 use super::fault::Fault;
 use super::format::indented;
-use super::page::{Page, Visit};
+use super::page::{Id, Page, Visit};
 use super::typed::Typed;
 use super::undeclared;
 use crate::error::{Error, Kind, Reason, Result};

@@ -9,8 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::Id;
-use super::page::{Page, Visit, render};
+use super::page::{Id, Page, Visit, render};
 use super::text::Text;
 use crate::error::Result;
 use crate::model::{Action, Change, ChangePage, ChangeQuery, RawJson, Webhook};

@@ -7,9 +7,8 @@ use axum_extra::extract::Form;
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::Id;
 use super::fault::Fault;
-use super::page::{Page, Visit};
+use super::page::{Id, Page, Visit};
 use crate::error::Result;
 use crate::model::{ApiKey, CreatedApiKey, NewApiKey, Webhook};
 

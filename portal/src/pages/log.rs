@@ -8,10 +8,9 @@ use serde::Deserialize;
 use url::form_urlencoded::Serializer;
 use uuid::Uuid;
 
-use super::Id;
 use super::chart::Chart;
 use super::fault::Fault;
-use super::page::{Page, Visit};
+use super::page::{Id, Page, Visit};
 use super::search::Finding;
 use super::times::parse_time;
 use crate::error::Result;

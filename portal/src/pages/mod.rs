@@ -32,20 +32,12 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{any, get, post};
-use serde::Deserialize;
-use uuid::Uuid;
 
-use crate::Portal;
 use crate::error::Error;
+use crate::state::Portal;
 
 /// Settings posts a webhook's certificates and template twice: as it showed them, and as they are now.
 const MAX_FORM_BYTES: usize = 256 * 1024;
-
-/// The `{id}` of a route.
-#[derive(Deserialize)]
-struct Id {
-    id: Uuid,
-}
 
 pub fn router(portal: &Portal) -> Router<Portal> {
     let webhook = Router::new()

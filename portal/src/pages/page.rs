@@ -14,10 +14,10 @@ use uuid::Uuid;
 
 use super::submission::ONCE;
 use super::text::{ENGLISH, GERMAN, Text};
-use crate::Portal;
 use crate::access::Access;
 use crate::error::{Error, Result};
 use crate::model::{Rights, Session, Standing};
+use crate::state::Portal;
 
 pub type Visit = Extension<Arc<Page>>;
 
@@ -152,4 +152,10 @@ pub struct Drawn;
 pub fn render(template: &impl Template) -> Result<Response> {
     let html = template.render().map_err(Error::internal)?;
     Ok((Extension(Drawn), Html(html)).into_response())
+}
+
+/// The `{id}` of a route.
+#[derive(Deserialize)]
+pub struct Id {
+    pub id: Uuid,
 }

@@ -7,9 +7,8 @@ use axum_extra::extract::{Form, Query};
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::Id;
 use super::fault::Fault;
-use super::page::{Page, Visit};
+use super::page::{Id, Page, Visit};
 use super::times::parse_time;
 use crate::error::Result;
 use crate::model::{Missed, Recovered, Recovery, Span, Webhook};

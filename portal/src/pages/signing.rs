@@ -6,8 +6,7 @@ use axum::response::Response;
 use axum_extra::extract::{Form, Query};
 use serde::Deserialize;
 
-use super::Id;
-use super::page::{Page, Visit, render};
+use super::page::{Id, Page, Visit, render};
 use super::undeclared;
 use crate::error::Result;
 use crate::model::{Rotation, Webhook};

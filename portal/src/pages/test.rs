@@ -7,8 +7,7 @@ use axum_extra::extract::{Form, Query};
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::Id;
-use super::page::{Page, Visit, render};
+use super::page::{Id, Page, Visit, render};
 use super::waiting::settled;
 use crate::error::{Error, Result};
 use crate::model::{EventType, NewTest, Status, Test, Webhook};

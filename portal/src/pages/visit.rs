@@ -15,9 +15,9 @@ use super::page::{self, Page, render};
 use super::submission::Submission;
 use super::webhooks::Deleted;
 use super::{message, policy};
-use crate::Portal;
 use crate::error::{Error, Kind, Result};
 use crate::model::Standing;
+use crate::state::Portal;
 
 /// For the form of someone who is not signed in, and so is within no account's share.
 const STRANGERS_UPLOAD: Duration = Duration::from_secs(2);

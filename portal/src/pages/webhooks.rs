@@ -5,9 +5,8 @@ use axum::extract::Path;
 use axum::response::Response;
 use axum_extra::extract::Query;
 
-use super::Id;
 use super::operator::{self, Paging};
-use super::page::{Page, Visit, render};
+use super::page::{Id, Page, Visit, render};
 use crate::error::Result;
 use crate::model::{Standing, Webhook};
 

@@ -35,7 +35,6 @@ drop trigger if exists store_public_key on hookpost_private.webhooks;
 create index webhooks_without_public_key on hookpost_private.webhooks (key)
 where signing = 'ed25519' and public_key is null and deleted_at is null;
 
--- sql/ makes `targets`, `findings` and `public_key` again.
 do $$
 declare
   dependents text;
@@ -43,11 +42,13 @@ begin
   drop function if exists
     hookpost_private.emit_of_0_1, hookpost_private.create_webhook_of_0_1, hookpost_private.portal_link_of_0_1,
     hookpost_private.exchange, hookpost_private.stop_earlier_worker, hookpost_private.store_earlier_event,
-    hookpost_private.targets, hookpost_private.findings, hookpost_private.is_disk_full,
+    hookpost_private.is_disk_full, hookpost_private.checked_token_url,
     hookpost_private.store_public_key, hookpost_private.ed25519_public_key, hookpost_private.ed25519_sum,
     hookpost_private.checked_ca_certificate, hookpost_private.certificate_last_day, hookpost_private.der_values,
     hookpost_private.has_valid_punycode, hookpost_private.punycode_decoded, hookpost_private.host_character_class,
-    hookpost_private.public_key;
+    -- sql/ makes these again. They have other arguments now, or depend on one above.
+    hookpost_private.targets, hookpost_private.checked_url, hookpost_private.host_address,
+    hookpost_private.host_name, hookpost_private.findings, hookpost_private.public_key;
 exception when dependent_objects_still_exist then
   get stacked diagnostics dependents = pg_exception_detail;
   raise dependent_objects_still_exist using

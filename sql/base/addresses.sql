@@ -64,7 +64,7 @@ return (
 
 -- The address that a lower-case host spells, or null if it is a name. URL parsers take every host
 -- that ends in a number for an address (127.1, 0x7f000001), so only the plain spelling passes.
-create or replace function hookpost_private.host_address(host text)
+create or replace function hookpost_private.host_address(argument text, host text)
 returns inet
 language plpgsql
 as $$
@@ -74,21 +74,21 @@ begin
   elsif host ~ '^((0|[1-9][0-9]{0,2})[.]){3}(0|[1-9][0-9]{0,2})[.]?$' then
     return rtrim(host, '.')::inet;
   elsif host ~ '(^|[.])([0-9]+|0x[0-9a-f]*)[.]?$' then
-    perform hookpost_private.refuse('url', format('%s is an address in an unusual spelling', hookpost_private.shown(host)),
+    perform hookpost_private.refuse(argument, format('%s is an address in an unusual spelling', hookpost_private.shown(host)),
       'Use a public host name, or write the address as four decimal numbers.');
   elsif host !~ '^[a-z0-9_-]{1,63}([.][a-z0-9_-]{1,63})*[.]?$' or length(rtrim(host, '.')) > 253 then
-    perform hookpost_private.refuse('url', format('%s is not a host name', hookpost_private.shown(host)));
+    perform hookpost_private.refuse(argument, format('%s is not a host name', hookpost_private.shown(host)));
   end if;
   return null;
 exception when invalid_text_representation then
-  perform hookpost_private.refuse('url', format('%s is not an IP address', hookpost_private.shown(host)));
+  perform hookpost_private.refuse(argument, format('%s is not an IP address', hookpost_private.shown(host)));
   return null;
 end
 $$;
 
 -- The URL as it is saved: trimmed, with scheme and host in lower case. Errors show no more of it
 -- than the host, since the rest may hold a token.
-create or replace function hookpost_private.checked_url(url text, allowed cidr[])
+create or replace function hookpost_private.checked_url(argument text, url text, allowed cidr[])
 returns text
 language plpgsql
 as $$
@@ -102,46 +102,46 @@ declare
   refusal text;
   is_allowed boolean;
 begin
-  url := hookpost_private.checked_line('url', url, 2048);
+  url := hookpost_private.checked_line(argument, url, 2048);
   parts := regexp_match(url, '^([A-Za-z]+)://([^/?#]*)(.*)$');
   scheme := lower(parts[1] collate "C");
   if scheme is null or scheme not in ('https', 'http') then
-    perform hookpost_private.refuse('url', 'must be an absolute URL that starts with https://');
+    perform hookpost_private.refuse(argument, 'must be an absolute URL that starts with https://');
   elsif url like '% %' then
-    perform hookpost_private.refuse('url', 'must not contain spaces', 'Write a space as %20.');
+    perform hookpost_private.refuse(argument, 'must not contain spaces', 'Write a space as %20.');
   elsif parts[2] like '%@%' then
-    perform hookpost_private.refuse('url', 'must not contain a user or password',
+    perform hookpost_private.refuse(argument, 'must not contain a user or password',
       'Put the credentials into a custom Authorization header.');
   elsif parts[2] ~ '[^[:ascii:]]' then
-    perform hookpost_private.refuse('url', 'the host must be ASCII', 'Write an international name in punycode (xn--...).');
+    perform hookpost_private.refuse(argument, 'the host must be ASCII', 'Write an international name in punycode (xn--...).');
   end if;
 
   authority := regexp_match(lower(parts[2] collate "C"), '^([[].*[]]|[^:]*)(?::([0-9]{0,5}))?$');
   if authority is null or nullif(authority[2], '')::integer not between 1 and 65535 then
-    perform hookpost_private.refuse('url', 'the port must be a number from 1 to 65535');
+    perform hookpost_private.refuse(argument, 'the port must be a number from 1 to 65535');
   end if;
   host := authority[1];
-  address := hookpost_private.host_address(host);
+  address := hookpost_private.host_address(argument, host);
 
   if address is not null then
     host := case family(address) when 6 then '[' || host(address) || ']' else host(address) end;
     is_allowed := hookpost_private.unwrapped(address) <<= any (allowed);
     refusal := hookpost_private.address_refusal(address, allowed);
     if refusal is not null then
-      perform hookpost_private.refuse_by_setting('url', format('%s is a %s address', host(address), refusal), use_public);
+      perform hookpost_private.refuse_by_setting(argument, format('%s is a %s address', host(address), refusal), use_public);
     end if;
   elsif host ~ '(^|[.])localhost[.]?$' then
     is_allowed := '127.0.0.1'::inet <<= any (allowed) or '::1'::inet <<= any (allowed);
     if not is_allowed then
-      perform hookpost_private.refuse_by_setting('url', format('%s is a loopback name', host), use_public);
+      perform hookpost_private.refuse_by_setting(argument, format('%s is a loopback name', host), use_public);
     end if;
   elsif cardinality(allowed) = 0 and host ~ '^[^.]+[.]?$|[.](local|localdomain|internal|home[.]arpa)[.]?$' then
     -- Where some network is allowed, such a name may lead into it. The worker then decides.
-    perform hookpost_private.refuse_by_setting('url', format('%s is a local name', host), use_public);
+    perform hookpost_private.refuse_by_setting(argument, format('%s is a local name', host), use_public);
   end if;
 
   if scheme = 'http' and is_allowed is not true then
-    perform hookpost_private.refuse_by_setting('url', 'must use https',
+    perform hookpost_private.refuse_by_setting(argument, 'must use https',
       'Plain http is for localhost and addresses inside hookpost.settings.allowed_networks.');
   end if;
   return scheme || '://' || host || coalesce(':' || nullif(authority[2], '')::integer, '') || parts[3];

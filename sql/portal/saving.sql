@@ -5,11 +5,8 @@ create or replace function hookpost_private.host_name(argument text, url text)
 returns text
 language sql
 return (
-  select case when hookpost_private.host_address(h.host) is null then h.host end
-  from hookpost.settings s,
-    hookpost_private.url_host(
-      case argument when 'url' then hookpost_private.checked_url(url, s.allowed_networks) else hookpost_private.checked_token_url(url, s.allowed_networks) end
-    ) h (host)
+  select case when hookpost_private.host_address(argument, h.host) is null then h.host end
+  from hookpost.settings s, hookpost_private.url_host(hookpost_private.checked_url(argument, url, s.allowed_networks)) h (host)
 );
 
 -- The token, if it may change this webhook or, for a null, create one.

@@ -163,7 +163,7 @@ begin
   for field, given in select c.key, nullif(c.value, 'null') from jsonb_each(changes) c loop
     case field
       when 'url' then
-        w.url := hookpost_private.checked_url(hookpost_private.json_text(field, given), settings.allowed_networks);
+        w.url := hookpost_private.checked_url(field, hookpost_private.json_text(field, given), settings.allowed_networks);
       when 'events' then
         w.events := hookpost_private.checked_subscription(coalesce(given, '["*"]'));
         w.patterns := hookpost_private.like_patterns(w.events);

@@ -1,27 +1,5 @@
 -- What a webhook's `oauth` and `ca_certificate` may hold. No error shows a value that may be a secret.
 
--- The rules for a webhook's URL, with errors that name this field.
-create or replace function hookpost_private.checked_token_url(url text, allowed cidr[])
-returns text
-language plpgsql
-as $$
-declare
-  argument constant text := 'oauth.token_url';
-  cause text;
-  hint text;
-  cured_in text;
-begin
-  return hookpost_private.checked_url(url, allowed);
-exception when invalid_parameter_value then
-  get stacked diagnostics cause = message_text, hint = pg_exception_hint, cured_in = table_name;
-  cause := substr(cause, length('url: ') + 1);
-  if cured_in = 'settings' then
-    return hookpost_private.refuse_by_setting(argument, cause, hint);
-  end if;
-  return hookpost_private.refuse(argument, cause, nullif(hint, ''));
-end
-$$;
-
 -- `given` replaces `stored` as a whole, but may leave out the secret, which no view shows. It is
 -- kept only for the same token URL, or whoever may edit a webhook could have it sent to them.
 create or replace function hookpost_private.checked_oauth(given jsonb, stored jsonb, allowed cidr[])
@@ -48,7 +26,7 @@ begin
     line := hookpost_private.checked_line('oauth.' || field, hookpost_private.json_text('oauth.' || field, value), 2048);
     continue when line is null;
     checked := checked || jsonb_build_object(field, case field
-      when 'token_url' then hookpost_private.checked_token_url(line, allowed)
+      when 'token_url' then hookpost_private.checked_url('oauth.token_url', line, allowed)
       when 'scope' then regexp_replace(line, ' +', ' ', 'g')
       when 'auth' then lower(line collate "C")
       else line

@@ -21,16 +21,13 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::level_filters::LevelFilter;
 
 use self::sample::Sample;
-use self::site::Site;
+use self::site::{ENVIRONMENT, Site};
 use crate::commands::worker;
 use crate::devkit::receiver::{self, LocalCa};
 use crate::process::{self, LogFormat};
 
 /// Where `dev` keeps its files, under the current directory.
 pub const DIRECTORY: &str = ".hookpost";
-
-/// The environment that its worker runs in.
-const ENVIRONMENT: &str = "development";
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,11 +10,14 @@ use anyhow::{Context, Result, bail, ensure};
 use tokio_postgres::Client;
 use tokio_postgres::types::Type;
 
-use super::{ENVIRONMENT, sample};
+use super::sample;
 use crate::commands::migrate::migrate;
 use crate::database::Target;
 use crate::devkit::local_postgres::LocalPostgres;
 use crate::schema::{Installed, Schema, Standing};
+
+/// The environment that the worker of `dev` runs in.
+pub const ENVIRONMENT: &str = "development";
 
 pub struct Site {
     pub target: Target,

@@ -67,14 +67,14 @@ pub async fn run(args: Args) -> Result<()> {
     if let Some(files) = args.network.client_certificate() {
         report_client_certificate(&files, &mut report);
     }
-    let examined = examine(&mut target.client().await?, direct, &mut report).await;
+    let examined = examine(&target.client().await?, direct, &mut report).await;
     process::print(report.text.as_bytes())?;
     examined?;
     ensure!(report.problems == 0, "problems found: {}", report.problems);
     process::print(b"\nNo problem found.\n")
 }
 
-async fn examine(client: &mut Client, direct: Option<Target>, report: &mut Report) -> Result<()> {
+async fn examine(client: &Client, direct: Option<Target>, report: &mut Report) -> Result<()> {
     let standing = Schema::embedded().standing(Installed::read(client).await?.as_ref());
     let is_usable = matches!(standing, Standing::Current | Standing::Newer { .. });
     let damage = Damage::find(client).await?;
@@ -142,16 +142,16 @@ fn report_client_certificate(files: &Files, report: &mut Report) {
 fn report_damage(damage: &[Damage], report: &mut Report) {
     report.problems += damage.len();
     for damage in damage.iter().take(MOST_DAMAGE_SHOWN) {
-        report.line("PROBLEM", damage);
+        report.line("PROBLEM", &damage.description);
     }
     if damage.len() > MOST_DAMAGE_SHOWN {
         let more = damage.len() - MOST_DAMAGE_SHOWN;
         report.line("PROBLEM", format!("And {more} more."));
     }
-    let fix = if damage.iter().any(|damage| damage.is_lost) {
-        "Data is lost. Restore it from a backup, or uninstall Hookpost and run `hookpost migrate`."
-    } else {
+    let fix = if damage.iter().all(|damage| damage.is_reloadable) {
         "Run `hookpost migrate`, which repairs this."
+    } else {
+        Damage::ADVICE
     };
     report.line("", fix);
 }

@@ -1,10 +1,10 @@
 //! Who may use what, collected from the `-- grant: app, worker` lines in `sql/`.
 
-use super::SqlFile;
+use super::source::SqlFile;
 
 /// Defines `hookpost_private.parts()`, from which `grant_access` works.
 pub(super) fn parts_function(files: &[SqlFile]) -> String {
-    let rows: Vec<_> = files.iter().flat_map(|file| rows(&file.text)).collect();
+    let rows: Vec<_> = files.iter().flat_map(|file| rows(file.text())).collect();
     format!(
         "create or replace function hookpost_private.parts() returns table (part text, name text)
          language sql immutable begin atomic values {}; end;",

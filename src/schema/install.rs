@@ -9,7 +9,10 @@ use tokio::time::{Instant, sleep};
 use tokio_postgres::error::{DbError, ErrorPosition, SqlState};
 use tokio_postgres::{Client, Error, IsolationLevel, Transaction};
 
-use super::{Damage, Installed, Schema, Standing, inventory, script, session};
+use super::damage::Damage;
+use super::record::{Installed, Standing};
+use super::source::Schema;
+use super::{script, session};
 
 const HISTORY_TABLE: &str = "hookpost_private.schema_history";
 
@@ -64,40 +67,22 @@ impl Schema {
         run(&transaction, &session::pin()).await?;
         run(&transaction, &script::admit()).await?;
         let mut standing = self.standing(Installed::read(&transaction).await?.as_ref());
+        let damage = Damage::find(&transaction).await?;
         match standing {
-            Standing::Newer { .. } => return Ok(standing),
             Standing::TooNew { .. } => bail!("{standing}"),
+            Standing::Newer { .. } => return Ok(standing),
+            Standing::Current if damage.is_empty() => return Ok(standing),
+            Standing::Current => standing = Standing::Damaged,
             _ => {}
         }
-        let damage = Damage::find_within(&transaction).await?;
-        if standing == Standing::Current {
-            // On a new major version of PostgreSQL, the owner reloads the files to renew the inventory.
-            let sql = format!(
-                "select {} or not pg_has_role({}, 'member')",
-                inventory::is_comparable(),
-                script::INSTALLER
-            );
-            if !damage.is_empty() {
-                standing = Standing::Damaged;
-            } else if transaction.query_typed_one(&sql, &[]).await?.get(0) {
-                return Ok(standing);
-            }
-        }
 
-        run(&transaction, &script::prepare()).await?;
-        run(&transaction, &script::provide_pgcrypto()).await?;
-        run(&transaction, &inventory::repair()).await?;
+        run(&transaction, &self.prepare()).await?;
         transaction
             .batch_execute("create schema if not exists hookpost_private")
             .await?;
         let mut migrations = Vec::new();
         for file in &self.migrations {
-            run(
-                &transaction,
-                &format!("begin\n{}end;", script::unchanged(file)),
-            )
-            .await?;
-            let guarded = script::statement(&format!("begin\n{}end;", script::migration(file)));
+            let guarded = script::statement(&script::migration(file));
             migrations.push(Migration::unapplied(&file.name, &guarded)?);
         }
         // The record has the hashes of the files themselves. refinery's cover the guard too,
@@ -110,7 +95,7 @@ impl Schema {
         run(&transaction, &self.reload()).await?;
         transaction.commit().await?;
         for damage in damage {
-            tracing::info!("repaired: {damage}");
+            tracing::info!("repaired: {}", damage.description);
         }
         Ok(standing)
     }

@@ -1,7 +1,11 @@
 //! The PL/pgSQL that installs a schema. `migrate` runs these blocks, and `--print` prints them.
 
+use super::record::{READ_RECORD, write_record};
 use super::session::{self, CALLERS_SETTINGS};
-use super::{OLDEST_POSTGRES, READ_RECORD, Schema, SqlFile, grants, inventory};
+use super::source::{Schema, SqlFile};
+use super::{damage, grants};
+
+pub const OLDEST_POSTGRES: u32 = 15;
 
 /// While an upgrade waits for a lock, everyone else waits behind it. Far below the default
 /// `deadlock_timeout`, so that the upgrade gives way before an application's transaction does.
@@ -14,18 +18,13 @@ perform pg_advisory_xact_lock(x'686f6f6b'::integer, x'75706772'::integer);";
 
 /// A reader that took a view and then waited for a migrated table would keep that view from being
 /// replaced. So they go first, by a change that changes nothing: LOCK would take their tables too,
-/// and wait for autovacuum. The settings are left out, since the `emit` of 0.1 reads them last.
+/// and wait for autovacuum. The settings are left out, since a commit with an event reads them last.
 const LOCK_VIEWS: &str = "for view_name, view_owner in
     select c.oid, c.relowner from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
     where n.nspname = 'hookpost' and c.relkind = 'v' and c.relname <> 'settings' order by c.oid
   loop
     execute format('alter view %s owner to %s', view_name, view_owner);
   end loop;";
-
-/// The role that owns the installation, or null.
-pub(super) const INSTALLER: &str = "(select pg_get_userbyid(c.relowner)
-    from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
-    where n.nspname = 'hookpost_private' and c.relname = 'stored_settings')";
 
 /// "hookpost" in ASCII.
 const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"hookpost");
@@ -37,9 +36,8 @@ impl Schema {
         let [major, minor, patch] = release.0;
         let count = self.migrations.len();
         let migrations: String = self.migrations.iter().map(migration).collect();
-        let (admit, prepare, reload) = (admit(), prepare(), self.reload());
+        let (admit, prepare, reload) = (admit(), self.prepare(), self.reload());
         let (pin, unpin) = (session::pin(), session::unpin());
-        let (pgcrypto, repair) = (provide_pgcrypto(), inventory::repair());
         let body = format!(
             "declare
   old_role text := current_setting('role');
@@ -59,8 +57,6 @@ end if;
 for try in 1..60 loop
 begin
 {prepare}
-{pgcrypto}
-{repair}
 {migrations}
 {reload}
 exit;
@@ -83,6 +79,13 @@ end;
         )
     }
 
+    /// All that comes between deciding to change the database and its first migration.
+    pub(super) fn prepare(&self) -> String {
+        let checks: String = self.migrations.iter().map(unchanged).collect();
+        let (pgcrypto, mend) = (provide_pgcrypto(), damage::mend_or_refuse());
+        format!("begin\n{checks}{}{pgcrypto}{mend}end;\n", take_over())
+    }
+
     /// Loads the files that have changed, and writes the record.
     pub(super) fn reload(&self) -> String {
         let files: String = self
@@ -103,9 +106,8 @@ end;
         let record = serde_json::to_string(&self.record()).expect("the keys are strings");
         format!(
             "declare
-  installed jsonb := ({READ_RECORD}) - 'inventory';
+  installed jsonb := ({READ_RECORD}) - 'objects';
   wanted jsonb := '{record}';
-  function_rows constant tid[] := {};
 begin
 if installed is distinct from wanted then
 {parts}end if;
@@ -118,10 +120,9 @@ if installed is distinct from wanted then
 end if;
 end;
 ",
-            inventory::FUNCTION_ROWS,
             write_record(&format!(
-                "wanted || jsonb_build_object('inventory', {})",
-                inventory::take(self, "function_rows")
+                "wanted || jsonb_build_object('objects', {})",
+                damage::object_names(self)
             ))
         )
     }
@@ -156,10 +157,13 @@ end;
 
 /// Takes on the role that owns the installation: its functions run with that role's rights, and
 /// could not use a table that another role had made. Then it has the workers stand aside.
-pub(super) fn prepare() -> String {
+fn take_over() -> String {
     format!(
         "declare
-  installer name := {INSTALLER};
+  installer name := (
+    select pg_get_userbyid(c.relowner) from pg_class c join pg_namespace n on n.oid = c.relnamespace
+    where n.nspname = 'hookpost_private' and c.relname = 'stored_settings'
+  );
 begin
 if not pg_has_role(installer, 'member') then
   raise exception 'Hookpost belongs to the role %, and % is not a member of it', installer, current_user
@@ -176,7 +180,7 @@ end;
 
 /// Puts a missing pgcrypto where the application's own `create extension` would, since that then
 /// does nothing. Never in Hookpost's schemas, though, which a role of the same name has on its path.
-pub(super) fn provide_pgcrypto() -> String {
+fn provide_pgcrypto() -> String {
     format!(
         "declare
   own_path constant text := current_setting('search_path');
@@ -217,17 +221,16 @@ if applied->>'{name}' is null then
 {}  {}
 end if;
 end;
-{}",
+",
         execute(file),
         write_record(&format!(
             "jsonb_build_object('migrations', applied || jsonb_build_object('{name}', '{hash}'))"
         )),
-        unchanged(file),
     )
 }
 
 /// Refuses a database on which another text ran under this migration's name.
-pub(super) fn unchanged(file: &SqlFile) -> String {
+fn unchanged(file: &SqlFile) -> String {
     let SqlFile { name, hash, .. } = file;
     format!(
         "if ({READ_RECORD})->'migrations'->>'{name}' <> '{hash}' then
@@ -239,14 +242,6 @@ end if;
 }
 
 fn execute(file: &SqlFile) -> String {
-    let SqlFile { name, text, .. } = file;
+    let (name, text) = (&file.name, file.text());
     format!("  execute $hookpost_file$-- {name}\n{text}$hookpost_file$;\n")
-}
-
-pub(super) fn write_record(expression: &str) -> String {
-    format!(
-        "execute format('create or replace function hookpost_private.installed() returns jsonb \
-         language sql set search_path = pg_catalog, pg_temp as %L', \
-         format('select $record$%s$record$::jsonb', {expression}));"
-    )
 }

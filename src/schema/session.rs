@@ -1,4 +1,4 @@
-//! Keeps the caller's settings from changing what gets installed, or how the catalogue prints it.
+//! Keeps the caller's settings from changing what gets installed.
 
 const SETTINGS: &str = "(values
   ('search_path', 'pg_catalog, pg_temp'), ('standard_conforming_strings', 'on'), ('array_nulls', 'on'),

@@ -6,9 +6,6 @@ import { before, describe, it } from "node:test";
 import { type Recipe, recipes } from "./recipes.ts";
 import { openProject, type Project } from "./stage.ts";
 
-const earlierRelease = process.env.HOOKPOST_EARLIER_BINARY;
-assert.ok(earlierRelease, "run scripts/test-frameworks");
-
 let lastAccount = 1000;
 
 /** An unpaid invoice of a new account that has a webhook. */
@@ -59,12 +56,16 @@ describe("the recipe for", { concurrency: 3 }, () => {
         if (recipe.setUp) await project.run(recipe.setUp);
       });
 
-      it("installs an earlier release, and upgrades it with its data", async () => {
-        await project.useHookpost(earlierRelease);
+      it("installs Hookpost", async () => {
         await project.run(". ./add-hookpost.sh");
+
+        await assertWorking(project, recipe);
+      });
+
+      it("upgrades an earlier release with its data", async () => {
+        await project.restoreEarlierRelease();
         const { id, state } = await newInvoice(project);
         await project.run(recipe.pay(id));
-        await project.useHookpost();
         assert.match((await project.attempt("hookpost doctor")).output, /PROBLEM.*migrate/);
 
         if (recipe.nextMigration) await project.run(recipe.nextMigration);

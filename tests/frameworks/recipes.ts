@@ -21,6 +21,9 @@ export interface Recipe {
   resets: string[];
 }
 
+/** Under CI nothing is skipped, so a missing tool fails its tests. */
+const skipUnless = (isThere: boolean, reason: string) => !isThere && !process.env.CI && reason;
+
 const succeeds = (program: string, ...args: string[]): boolean =>
   spawnSync(program, args).status === 0;
 
@@ -82,9 +85,10 @@ with Session(engine) as session, session.begin():
   },
   {
     name: "rails",
-    skip:
-      !succeeds("ruby", "-e", "%w[railties activerecord pg].each { |name| gem name }") &&
+    skip: skipUnless(
+      succeeds("ruby", "-e", "%w[railties activerecord pg].each { |name| gem name }"),
       "Rails is missing (apt install ruby-railties ruby-activerecord ruby-pg)",
+    ),
     nextMigration: `cd db/migrate
       sed s/Install/Upgrade/ *_install_hookpost.rb >20250101000003_upgrade_hookpost.rb`,
     pay: (id) => `bin/rails runner 'Invoice.find(${id}).mark_paid!'`,
@@ -94,9 +98,10 @@ with Session(engine) as session, session.begin():
   },
   {
     name: "pgx",
-    skip:
-      !(succeeds("go", "version") && existsSync("/usr/share/gocode/src/github.com/jackc/pgx")) &&
+    skip: skipUnless(
+      succeeds("go", "version") && existsSync("/usr/share/gocode/src/github.com/jackc/pgx"),
       "Go or Debian's pgx is missing (apt install golang-go golang-github-jackc-pgx-v5-dev)",
+    ),
     // Debian 12 has only pgx 4, where the example's calls are the same.
     setUp: `[ -d "$GOPATH/src/github.com/jackc/pgx/v5" ] || sed -i s,pgx/v5,pgx/v4, *.go`,
     pay: (id) => `go run . pay ${id}`,

@@ -15,6 +15,7 @@ import pg from "pg";
 const root = resolve(import.meta.dirname, "../..");
 const examples = join(root, "examples/frameworks");
 const binary = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/hookpost");
+const dump = join(root, "tests/formats/1/dump.sql");
 const { PATH, HOME, HOOKPOST_PG_BIN } = process.env;
 
 export interface Finished {
@@ -30,8 +31,8 @@ export interface Project {
   run(command: string): Promise<string>;
   /** Runs SQL as the database's owner, and gives its rows. */
   sql(query: string, values?: unknown[]): Promise<Record<string, unknown>[]>;
-  /** Chooses what the command `hookpost` is. The default is this checkout's build. */
-  useHookpost(path?: string): Promise<void>;
+  /** Puts the dump of an earlier release in the place of Hookpost's schemas. */
+  restoreEarlierRelease(): Promise<void>;
 }
 
 const scratch = await mkdtemp(join(tmpdir(), "hookpost-frameworks-"));
@@ -69,6 +70,11 @@ async function query(url: string, sql: string, values?: unknown[]) {
   }
 }
 
+// The dump grants rights to these.
+for (const part of ["app", "worker", "portal", "reader"]) {
+  await query(server, `create role test_${part}`);
+}
+
 /** Its owner is no superuser, but may create test and shadow databases. */
 async function createDatabase(name: string): Promise<string> {
   const url = new URL(server);
@@ -84,6 +90,7 @@ export async function openProject(name: string): Promise<Project> {
   const home = join(scratch, name);
   const [directory, bin] = [join(home, "project"), join(home, "bin")];
   await mkdir(bin, { recursive: true });
+  await symlink(binary, join(bin, "hookpost"));
   await cp(join(examples, name), directory, {
     recursive: true,
     filter: (path) => basename(path) !== "generated",
@@ -128,11 +135,12 @@ export async function openProject(name: string): Promise<Project> {
       return output;
     },
     sql: (sql, values) => query(url, sql, values),
-    async useHookpost(path = binary) {
-      await rm(join(bin, "hookpost"), { force: true });
-      await symlink(path, join(bin, "hookpost"));
+    async restoreEarlierRelease() {
+      await project.sql("drop schema hookpost, hookpost_private cascade");
+      await project.run(`psql -Xq1 -v ON_ERROR_STOP=1 -f '${dump}' "$DATABASE_URL"`);
+      // The dump's own application, and a mail that `doctor` would report as unsent.
+      await project.sql("drop schema billing cascade; delete from hookpost_private.mails");
     },
   };
-  await project.useHookpost();
   return project;
 }

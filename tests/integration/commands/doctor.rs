@@ -300,27 +300,21 @@ async fn webhooks_with_a_short_key_are_listed_without_their_secrets() {
 
 /// Filling a real disk takes the right to mount one, so an event trigger raises its error.
 #[tokio::test]
-async fn a_full_disk_is_a_problem_and_the_probe_leaves_nothing() {
+async fn no_check_needs_room_on_the_disk() {
     let db = Database::migrated().await;
-    // No check may need a temporary file, for which there would be no room.
-    let limit = format!("alter database {} set temp_file_limit = 0", db.name);
-    db.connect(Role::Superuser).await.run(&limit).await;
-    let relations = db.count("pg_class").await;
-    let report = doctor(&db).await;
-    fix(&report, "Disk", "came in the last 24 hours");
-    assert!(!report.stdout.contains("disk is full"));
-    assert_eq!(db.count("pg_class").await, relations);
-    db.connect(Role::Superuser)
-        .await
-        .run(
-            "create function fail() returns event_trigger language plpgsql as 'begin raise disk_full; end';
+    let superuser = db.connect(Role::Superuser).await;
+    superuser
+        .run(&format!(
+            "alter database {} set temp_file_limit = 0;
+             create function fail() returns event_trigger language plpgsql as 'begin raise disk_full; end';
              create event trigger fail on ddl_command_end execute function fail()",
-        )
+            db.name
+        ))
         .await;
 
     let report = doctor(&db).await;
 
-    assert!(fix(&report, "PROBLEM", "disk is full").contains("Add space"));
+    fix(&report, "Disk", "came in the last 24 hours");
 }
 
 #[tokio::test]

@@ -1,13 +1,10 @@
 //! Dumps, restores and schema-only copies, and removing Hookpost again.
 
 use std::fs;
-use std::path::Path;
 
-use super::damage::damage;
+use super::definitions::damage;
 use crate::docs::guides::blocks;
-use crate::support::{
-    ACCOUNT, Answer, App, Cluster, Database, Process, Role, Scratch, Sql, finish, hookpost,
-};
+use crate::support::{ACCOUNT, Answer, App, Cluster, Database, Role, Scratch, finish};
 
 async fn load(db: &Database, dump: &str) {
     let directory = Scratch::default();
@@ -45,6 +42,7 @@ async fn a_schema_only_copy_works_with_default_settings() {
             .contains("up to date")
     );
     copy.grant_access().await;
+    assert_eq!(damage(&copy).await, [""; 0]);
     let app = App::on(copy).await;
     app.webhook_answering(200).await;
     let _worker = app.start_worker(&[]).await;
@@ -52,42 +50,6 @@ async fn a_schema_only_copy_works_with_default_settings() {
         app.emit_and_settle("invoice.paid").await.status,
         "succeeded"
     );
-}
-
-/// Run on the oldest PostgreSQL, this crosses major versions, which print views differently.
-#[tokio::test]
-async fn a_restore_into_the_newest_postgres_is_no_damage() {
-    let directory = Scratch::default();
-    let mut dev = hookpost(&["dev"]);
-    dev.current_dir(&*directory).env_remove("HOOKPOST_PG_BIN");
-    let newest = Path::new(env!("CARGO_MANIFEST_DIR")).join(".tools/postgresql-18/bin");
-    if newest.exists() {
-        dev.env("HOOKPOST_PG_BIN", newest);
-    }
-    let dev = Process::spawn(dev);
-    dev.wait_for_log("Receiver").await;
-    let url = fs::read_to_string(directory.join(".hookpost/database-url")).unwrap();
-    let server = Sql::connect(url.trim()).await;
-    server.run("create database restored").await;
-    let url = format!("{}/restored", url.rsplit_once('/').unwrap().0);
-    let mut restored = Sql::connect(&url).await;
-    let flags = ["--inserts", "--no-owner", "--no-privileges"];
-
-    restored
-        .run(&Database::migrated().await.dump(&flags).await)
-        .await;
-
-    assert_eq!(damage(&mut restored).await, [""; 0]);
-    let migrate = finish(hookpost(&["migrate", "--database-url", &url])).await;
-    assert!(migrate.success().contains("up to date"));
-    restored
-        .run("create or replace function hookpost_private.is_app() returns boolean immutable return false")
-        .await;
-    assert_eq!(
-        damage(&mut restored).await,
-        ["The function hookpost_private.is_app() is changed."]
-    );
-    dev.stop().await;
 }
 
 /// The new cluster's transaction ids are far below those that the dump remembers.
@@ -118,6 +80,7 @@ async fn after_a_restore_into_a_new_cluster_the_log_and_the_queue_go_on() {
     let restored = Database::open(&cluster, "restored").await;
     load(&restored, &old.dump(&[]).await).await;
 
+    assert_eq!(damage(&restored).await, [""; 0]);
     let new = App::on(restored).await;
     assert_eq!(
         new.one::<serde_json::Value>(log, &[]).await,

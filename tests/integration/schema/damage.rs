@@ -1,16 +1,13 @@
-//! What is dropped, disabled or changed from outside: `doctor` names it, and `migrate` repairs it.
+//! What is dropped or disabled from outside: `doctor` names it, and `migrate` repairs it or refuses.
 
-use hookpost::schema::{Damage, Schema, SqlFile};
+use std::collections::BTreeMap;
 
-use super::migrating::definitions;
-use crate::support::{App, Database, PATIENCE, Role, Sql, finish};
+use hookpost::schema::{Schema, SqlFile};
+
+use super::definitions::{damage, definitions, fresh_definitions};
+use crate::support::{App, Database, PATIENCE, Role, assert_contains, finish};
 
 const RESET: &str = "drop schema public cascade; create schema public";
-
-pub async fn damage(connection: &mut Sql) -> Vec<String> {
-    let found = Damage::find(connection).await.unwrap();
-    found.iter().map(Damage::to_string).collect()
-}
 
 async fn doctor(db: &Database) -> String {
     finish(db.hookpost(Role::Worker, &["doctor"])).await.stdout
@@ -22,30 +19,29 @@ async fn migrate(db: &Database) -> String {
         .success()
 }
 
-/// The dump's lines in order of their text, since rights come back in another order.
-async fn contents(db: &Database) -> Vec<String> {
+/// How often each line comes, since rights come back in another order.
+fn contents(definitions: &str) -> BTreeMap<&str, usize> {
     // A schema `public` that was made anew has another owner, comment and rights.
-    let is_ours = |line: &&str| !line.starts_with("--") && !line.contains("SCHEMA public");
-    let mut lines: Vec<_> = definitions(db)
-        .await
-        .lines()
-        .filter(is_ours)
-        .map(str::to_owned)
-        .collect();
-    lines.sort();
-    lines
+    let is_ours = |line: &&str| {
+        !line.is_empty() && !line.starts_with("--") && !line.contains("SCHEMA public")
+    };
+    let mut counts = BTreeMap::new();
+    for line in definitions.lines().filter(is_ours) {
+        *counts.entry(line).or_default() += 1;
+    }
+    counts
 }
 
 /// Each harm is named, and both ways to migrate bring back what was there before, rights included.
 async fn assert_named_and_repaired(harms: &[(&str, &str)]) {
     let db = Database::migrated().await;
-    let before = contents(&db).await;
+    let before = contents(fresh_definitions().await);
     let harm: String = harms.iter().map(|(harm, _)| format!("{harm};")).collect();
     for is_printed in [false, true] {
         db.run(&harm).await;
 
         let report = doctor(&db).await;
-        let found = damage(&mut db.connect(Role::Worker).await).await;
+        let found = damage(&db.connect(Role::Worker).await).await;
         assert!(
             report.contains(&format!("PROBLEM  {}", found[0])),
             "{report}"
@@ -63,12 +59,10 @@ async fn assert_named_and_repaired(harms: &[(&str, &str)]) {
         } else {
             assert!(migrate(&db).await.starts_with("Repaired"));
         }
-        let after = contents(&db).await;
-        let differs = |a: &[String], b: &[String]| a.iter().find(|l| !b.contains(l)).cloned();
-        assert_eq!(
-            (differs(&before, &after), differs(&after, &before)),
-            (None, None)
-        );
+        let after = definitions(&db).await;
+        let after = contents(&after);
+        assert_eq!(before.iter().zip(&after).find(|(a, b)| a != b), None);
+        assert_eq!(before.len(), after.len());
         assert!(migrate(&db).await.contains("up to date"));
     }
 }
@@ -84,11 +78,8 @@ async fn after_an_orms_reset_the_application_goes_on_and_migrate_brings_sending_
     let webhook = app.webhook_answering(200).await;
     app.emit("invoice.paid").await;
     assert_eq!(
-        damage(&mut app.connect(Role::App).await).await,
-        [
-            "The extension pgcrypto is missing.",
-            "The function hookpost_private.pgcrypto_sha1(bytea) is missing."
-        ]
+        damage(&app.connect(Role::App).await).await,
+        ["The function hookpost_private.pgcrypto_sha1 is missing."]
     );
     let _worker = app.start_worker(&[]).await;
     migrate(&app).await;
@@ -97,28 +88,24 @@ async fn after_an_orms_reset_the_application_goes_on_and_migrate_brings_sending_
 }
 
 #[tokio::test]
-async fn a_dropped_pgcrypto_comes_back() {
-    assert_named_and_repaired(&[(RESET, "extension pgcrypto is missing")]).await;
-}
-
-#[tokio::test]
-async fn dropped_functions_views_and_triggers_come_back_with_their_rights() {
+async fn pgcrypto_functions_views_and_triggers_come_back_with_their_rights() {
     assert_named_and_repaired(&[
+        (RESET, "pgcrypto_sha1 is missing"),
         (
             "drop function hookpost.emit cascade",
-            "function hookpost.emit(",
+            "function hookpost.emit is missing",
         ),
         (
             "drop function hookpost_private.findings",
-            "findings() is missing",
+            "findings is missing",
         ),
         (
             "drop function hookpost_private.is_worker",
-            "is_worker() is missing",
+            "is_worker is missing",
         ),
         (
             "drop function hookpost_private.parts cascade",
-            "parts() is missing",
+            "parts is missing",
         ),
         (
             "drop view hookpost.attempts cascade",
@@ -133,101 +120,43 @@ async fn dropped_functions_views_and_triggers_come_back_with_their_rights() {
 }
 
 #[tokio::test]
-async fn changed_functions_and_views_are_put_right() {
-    assert_named_and_repaired(&[
-        ("alter function hookpost.emit security invoker", "function hookpost.emit("),
-        ("alter function hookpost.rotate_secret reset all", "hookpost.rotate_secret("),
-        (
-            "create or replace function hookpost_private.random_key() returns bytea return 'a'::bytea",
-            "random_key() is changed",
-        ),
-        (
-            "create or replace function hookpost_private.sha1(data bytea) returns bytea
-             language sql immutable parallel safe as 'select data'",
-            "function hookpost_private.sha1(bytea) is changed",
-        ),
-        (
-            "drop function hookpost_private.disk_use; create function hookpost_private.disk_use() returns int return 1",
-            "disk_use() is changed",
-        ),
-        ("alter view hookpost.attempts rename error to fault", "view hookpost.attempts is changed"),
-        ("alter view hookpost.webhooks set (security_invoker)", "view hookpost.webhooks is changed"),
-    ])
-    .await;
-}
-
-#[tokio::test]
-async fn indexes_keys_and_defaults_come_back() {
-    assert_named_and_repaired(&[
-        (
-            "drop index hookpost_private.tokens_expiring",
-            "index hookpost_private.tokens_expiring is missing",
-        ),
-        (
-            "drop index hookpost_private.mails_due; create index mails_due on hookpost_private.mails (tries)",
-            "mails_due is changed",
-        ),
-        (
-            "alter table hookpost_private.accounts drop constraint accounts_pkey cascade",
-            "tokens_account_key_fkey on hookpost_private.tokens is missing",
-        ),
-        (
-            "alter table hookpost_private.accounts alter language set default 'xx'",
-            "default of hookpost_private.accounts.language is changed",
-        ),
-    ])
-    .await;
-}
-
-#[tokio::test]
 async fn the_record_of_what_is_installed_comes_back() {
     assert_named_and_repaired(&[(
         "drop function hookpost_private.installed",
-        "installed() is missing",
+        "installed is missing",
     )])
     .await;
 }
 
 #[tokio::test]
-async fn the_whole_public_schema_of_hookpost_comes_back() {
-    let app = App::without_worker().await;
-    let webhook = app.webhook_answering(200).await;
-    app.run("drop schema hookpost cascade").await;
-    assert!(
-        doctor(&app)
-            .await
-            .contains("The schema hookpost is missing")
-    );
-
-    migrate(&app).await;
-
-    let _worker = app.start_worker(&[]).await;
-    app.emit("invoice.paid").await;
-    webhook.wait_for_requests(1).await;
+async fn a_disabled_trigger_is_enabled_again() {
+    assert_named_and_repaired(&[(
+        "alter table hookpost_private.events disable trigger user",
+        "trigger ring_bell on hookpost_private.events is disabled",
+    )])
+    .await;
 }
 
 #[tokio::test]
-async fn disabled_triggers_are_enabled_again() {
+async fn on_a_sound_installation_migrate_waits_for_no_table_and_no_worker() {
     let db = Database::migrated().await;
-    let mut superuser = db.connect(Role::Superuser).await;
-    let sql = "select distinct format('alter table %s disable trigger all', c.oid::regclass)
-               from pg_trigger t join pg_class c on c.oid = t.tgrelid and c.relkind = 'r'";
-    superuser
-        .run(&db.all::<String>(sql, &[]).await.join(";"))
-        .await;
-    let found = damage(&mut superuser).await;
-    assert!(!found.is_empty() && found.iter().all(|f| f.ends_with("is disabled.")));
+    let tables = "select string_agg(oid::regclass::text, ', ') from pg_class
+                  where relnamespace = 'hookpost_private'::regnamespace and relkind = 'r'";
+    let tables: String = db.one(tables, &[]).await;
+    db.run(&format!(
+        "begin; lock table {tables}; select hookpost_private.wait_for_upgrade()"
+    ))
+    .await;
 
-    migrate(&db).await;
-
-    assert_eq!(db.count("pg_trigger where tgenabled = 'D'").await, 0);
+    assert_contains(&migrate(&db).await, "up to date");
 }
 
 #[tokio::test]
-async fn every_function_view_trigger_constraint_and_index_is_in_the_inventory() {
+async fn every_function_view_trigger_table_constraint_and_index_is_in_the_record() {
     let db = Database::migrated().await;
     let sql = "
-        select replace(o.type, 'table constraint', 'constraint') || ' ' || o.identity
+        select replace(replace(o.type, 'table constraint', 'constraint'), 'procedure', 'function')
+          || ' ' || replace(split_part(o.identity, '(', 1), '\"', '')
         from (
           select tableoid, oid from pg_proc where proname <> 'installed'
           union all select tableoid, oid from pg_trigger where not tgisinternal
@@ -237,63 +166,76 @@ async fn every_function_view_trigger_constraint_and_index_is_in_the_inventory() 
             and not exists (select from pg_constraint where conindid = c.oid)
         ) c (catalogue, oid), pg_identify_object(c.catalogue, c.oid, 0) o
         where o.identity ~ '(^| )hookpost(_private)?[.]'";
-    let recorded =
-        "select jsonb_object_keys(hookpost_private.installed() #> '{inventory, objects}')";
+    let recorded = "select jsonb_array_elements_text(hookpost_private.installed() -> 'objects')";
     let recorded = db.all::<String>(recorded, &[]).await;
 
     let present = db.all::<String>(sql, &[]).await;
 
     assert!(present.len() > 100);
-    for object in present {
-        let name = object.replace("pg_catalog.", "").replace('"', "");
+    for name in present {
         assert!(recorded.contains(&name), "{name}");
     }
 }
 
 #[tokio::test]
-async fn lost_data_is_named_and_not_papered_over() {
-    for (harm, name) in [
+async fn what_a_migration_made_is_named_and_not_papered_over() {
+    for (harm, finding) in [
         (
             "drop table hookpost_private.tokens cascade",
-            "table hookpost_private.tokens",
+            "The table hookpost_private.tokens is missing.",
         ),
         (
             "alter table hookpost_private.webhooks rename filter to sieve",
-            "column hookpost_private.webhooks.filter",
+            "The column hookpost_private.webhooks.filter is missing.",
+        ),
+        (
+            "drop index hookpost_private.tokens_expiring",
+            "The index hookpost_private.tokens_expiring is missing.",
+        ),
+        (
+            "alter table hookpost_private.accounts drop constraint accounts_pkey cascade",
+            "The constraint accounts_pkey on hookpost_private.accounts is missing.",
+        ),
+        (
+            "alter table hookpost_private.older_secrets disable trigger all",
+            "older_secrets_webhook_fkey on hookpost_private.older_secrets is disabled.",
+        ),
+        (
+            "drop schema hookpost cascade",
+            "The schema hookpost is missing.",
         ),
     ] {
         let db = Database::migrated().await;
-        db.run(harm).await;
+        db.connect(Role::Superuser).await.run(harm).await;
 
         let report = doctor(&db).await;
-        let refusal = finish(db.hookpost(Role::Owner, &["migrate"]))
-            .await
-            .failure();
+        let migrate = finish(db.hookpost(Role::Owner, &["migrate"])).await;
+        let printed = db.refusal(&Schema::embedded().script(), &[]).await;
 
-        for text in [report, refusal] {
-            assert!(text.contains(&format!("The {name} is missing")), "{text}");
-            assert!(text.contains("from a backup"), "{text}");
+        for text in [report, migrate.failure(), printed.to_string()] {
+            assert_contains(&text, finding);
+            assert_contains(&text, "from a backup, or make it again as sql/tables.sql");
         }
     }
 }
 
 #[tokio::test]
-async fn a_repair_never_drops_a_users_view() {
-    for view in ["public.mine", "hookpost.mine"] {
-        let db = Database::migrated().await;
-        db.run(&format!(
-            "create view {view} as select * from hookpost.attempts;
-             alter view hookpost.attempts rename error to fault"
-        ))
+async fn migrate_goes_on_once_an_index_is_made_again_and_starts_afresh_once_both_schemas_are_gone()
+{
+    let db = Database::migrated().await;
+    let mut tables = include_str!("../../../sql/tables.sql").lines();
+    let index = tables.find(|line| line.contains("mails_due")).unwrap();
+    db.run("drop index hookpost_private.mails_due").await;
+    db.run(&format!("set search_path = hookpost_private; {index}"))
         .await;
+    assert_contains(&migrate(&db).await, "up to date");
 
-        let refusal = finish(db.hookpost(Role::Owner, &["migrate"]))
-            .await
-            .failure();
-
-        assert!(refusal.contains(&format!("view {view}")), "{refusal}");
-        assert_eq!(db.count(view).await, 0);
-    }
+    db.run("drop schema hookpost_private cascade").await;
+    let refusal = finish(db.hookpost(Role::Owner, &["migrate"])).await;
+    let refusal = refusal.failure();
+    assert_contains(&refusal, "The schema hookpost_private is missing.");
+    db.run(refusal.rsplit(": ").next().unwrap()).await;
+    assert_contains(&migrate(&db).await, "Installed");
 }
 
 #[tokio::test]
@@ -318,7 +260,7 @@ async fn settings_and_users_own_additions_are_no_damage() {
     .await;
     db.run("reindex schema concurrently hookpost_private").await;
 
-    assert_eq!(damage(&mut db.connect(Role::App).await).await, [""; 0]);
+    assert_eq!(damage(&db.connect(Role::App).await).await, [""; 0]);
 }
 
 #[tokio::test]
@@ -338,21 +280,20 @@ async fn what_a_later_release_adds_is_covered_without_being_listed() {
     ));
     next.install(&mut owner, PATIENCE).await.unwrap();
 
-    db.run("drop procedure hookpost_private.hint; drop index hookpost_private.hints_by_id")
-        .await;
+    db.run("drop procedure hookpost_private.hint").await;
 
     assert_eq!(
-        damage(&mut owner).await,
-        [
-            "The index hookpost_private.hints_by_id is missing.",
-            "The procedure hookpost_private.hint(integer) is missing."
-        ]
+        damage(&owner).await,
+        ["The function hookpost_private.hint is missing."]
     );
     next.install(&mut owner, PATIENCE).await.unwrap();
-    db.run("call hookpost_private.hint(0); drop sequence hookpost_private.hint_floor")
+    db.run("call hookpost_private.hint(0); drop sequence hookpost_private.hint_floor; drop index hookpost_private.hints_by_id")
         .await;
     assert_eq!(
-        damage(&mut owner).await,
-        ["The sequence hookpost_private.hint_floor is missing."]
+        damage(&owner).await,
+        [
+            "The sequence hookpost_private.hint_floor is missing.",
+            "The index hookpost_private.hints_by_id is missing."
+        ]
     );
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use hookpost::schema::{Release, Schema, SqlFile, Standing};
 use tokio_util::sync::CancellationToken;
 
+use super::definitions::{assert_like_a_fresh_install, definitions};
 use crate::support::{App, Database, Finished, PATIENCE, Process, Role, Scratch, finish, hookpost};
 
 async fn migrate(db: &Database, role: Role) -> Finished {
@@ -33,15 +34,6 @@ async fn install(db: &Database, schema: &Schema, patience: Duration) -> anyhow::
     schema
         .install(&mut *db.connect(Role::Owner).await, patience)
         .await
-}
-
-/// Tables, functions and rights, without refinery's own history.
-pub async fn definitions(db: &Database) -> String {
-    db.dump(&[
-        "--schema-only",
-        "--exclude-table=hookpost_private.schema_history",
-    ])
-    .await
 }
 
 #[tokio::test]
@@ -153,7 +145,6 @@ async fn an_upgrade_keeps_the_users_views_and_extends_the_granted_rights() {
 #[tokio::test]
 async fn a_failed_upgrade_changes_nothing_and_names_the_file() {
     let db = Database::migrated().await;
-    let before = definitions(&db).await;
     let mut broken = next_release();
     broken
         .files
@@ -165,7 +156,7 @@ async fn a_failed_upgrade_changes_nothing_and_names_the_file() {
         format!("{error:#}").starts_with("99_typo.sql, line 2"),
         "{error:#}"
     );
-    assert_eq!(definitions(&db).await, before);
+    assert_like_a_fresh_install(&db).await;
 }
 
 #[tokio::test]
@@ -237,10 +228,7 @@ async fn the_printed_sql_can_run_again_and_gives_what_migrate_gives() {
             .contains("up to date")
     );
     db.grant_access().await;
-    assert_eq!(
-        definitions(&db).await,
-        definitions(&Database::migrated().await).await
-    );
+    assert_like_a_fresh_install(&db).await;
 }
 
 #[tokio::test]

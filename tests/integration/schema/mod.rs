@@ -3,7 +3,8 @@
 mod catalogue;
 mod copies;
 mod damage;
-mod first_release;
+mod definitions;
+mod formats;
 mod logical_replication;
 mod migrating;
 mod plpgsql_check;

@@ -3,7 +3,7 @@
 use hookpost::schema::Schema;
 use serde_json::json;
 
-use super::migrating::definitions;
+use super::definitions::assert_like_a_fresh_install;
 use crate::support::{ACCOUNT, App, Cluster, Database, Role, finish};
 
 const ODD: [&str; 13] = [
@@ -93,10 +93,7 @@ async fn migrate_installs_the_same_under_any_settings() {
     db.run(&format!("alter database {} reset all", db.name))
         .await;
     db.grant_access().await;
-    assert_eq!(
-        definitions(&db).await,
-        definitions(&Database::migrated().await).await
-    );
+    assert_like_a_fresh_install(&db).await;
 }
 
 #[tokio::test]
@@ -114,10 +111,7 @@ async fn the_printed_sql_installs_the_same_and_leaves_the_settings_as_they_were(
     assert_eq!(tool.all::<String>(settings, &[]).await, before);
     tool.run("commit").await;
     db.grant_access().await;
-    assert_eq!(
-        definitions(&db).await,
-        definitions(&Database::migrated().await).await
-    );
+    assert_like_a_fresh_install(&db).await;
 }
 
 #[tokio::test]
@@ -172,7 +166,7 @@ async fn the_application_and_the_worker_work_under_any_settings() {
 
 #[tokio::test]
 async fn pgcrypto_goes_to_the_roles_default_schema_but_never_to_hookposts() {
-    let cluster = Cluster::start(&[]);
+    let cluster = Cluster::shared();
     let password = cluster.password();
     cluster.psql(
         "postgres",
@@ -196,7 +190,7 @@ async fn pgcrypto_goes_to_the_roles_default_schema_but_never_to_hookposts() {
             &format!("create database {name} owner hookpost"),
         );
         cluster.psql(name, setup);
-        let db = Database::open(&cluster, name).await;
+        let db = Database::open(cluster, name).await;
         let mut migrate = db.hookpost(Role::Owner, &["migrate"]);
         migrate.env("DATABASE_URL", cluster.url("hookpost", name));
 

@@ -1,212 +1,221 @@
-//! Upgrading a database that an earlier release's own binary made. `scripts/releases.txt` lists the
-//! releases, and `scripts/build-release` builds one from git history when it is first needed.
+//! Upgrading the databases that earlier releases made. `tests/formats/story.ts` says what they hold.
 
 use std::collections::BTreeMap;
-use std::process::Command;
-use std::sync::LazyLock;
+use std::fs;
 
+use axum::http::HeaderMap;
+use hookpost::devkit::receiver::LocalCa;
+use hookpost::schema::Schema;
 use hookpost_verifier::Verifier;
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio_postgres::Error;
+use uuid::Uuid;
 
-use super::first_release::leave_work_in_every_state;
-use super::migrating::definitions;
+use super::definitions::{assert_like_a_fresh_install, damage, definitions};
+use super::formats::{FORMATS, Format, Sent};
 use crate::support::{
-    ACCOUNT, Answer, App, Database, Gate, Process, Request, Role, assert_contains, finish,
-    free_port, http_client, until,
+    Answer, App, Database, Endpoint, Process, Receiver, Request, Role, Scratch, assert_contains,
+    finish, free_port, http_client, until,
 };
 
-/// A release's binary.
-struct Release(String);
+/// A format's database, whose URLs all lead to this test's receivers.
+struct Reopened {
+    app: App,
+    /// By account, and the OAuth server as `token`.
+    endpoints: BTreeMap<&'static str, Endpoint>,
+    _with_own_authority: Receiver,
+}
 
-/// Oldest first.
-static RELEASES: LazyLock<Vec<Release>> = LazyLock::new(|| {
-    let commits = include_str!("../../../scripts/releases.txt").lines();
-    commits.map(Release::build).collect()
-});
+async fn reopen(format: &'static Format, db: Database) -> Reopened {
+    format.renew_expiry(&db).await;
+    let app = App::on(db).await;
+    let directory = Scratch::default();
+    fs::write(directory.join("ca.pem"), &format.authority.certificate).unwrap();
+    fs::write(directory.join("ca-key.pem"), &format.authority.key).unwrap();
+    let with_own_authority = Receiver::on(
+        TcpListener::bind("127.0.0.1:0").await.unwrap(),
+        LocalCa::open(&directory).unwrap().localhost().unwrap(),
+    );
 
-impl Release {
-    fn build(commit: &str) -> Self {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/build-release");
-        let output = Command::new(script).arg(commit).output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Self(str::from_utf8(&output.stdout).unwrap().trim_end().into())
+    let token = Answer::status(200).body(r#"{"access_token": "t0ken"}"#);
+    let mut endpoints = BTreeMap::from([("token", app.receiver.endpoint(token))]);
+    let redirect = "update hookpost_private.webhooks
+                    set url = $2, oauth = jsonb_set(oauth, '{token_url}', to_jsonb($3::text))
+                    where id = $1";
+    let mut redirected = 0;
+    for (account, webhook) in &format.webhooks {
+        let endpoint = match account.as_str() {
+            "authority" => with_own_authority.endpoint(200),
+            _ => app.receiver.endpoint(200),
+        };
+        let (url, token_url) = (&endpoint.url, &endpoints["token"].url);
+        let changed = app.execute(redirect, &[&webhook.id, url, token_url]).await;
+        redirected += changed.unwrap().cast_signed();
+        endpoints.insert(account, endpoint);
     }
-
-    /// The same call, to this release's binary.
-    fn command(&self, today: Command) -> Command {
-        let mut command = Command::new(&self.0);
-        let variables = today
-            .get_envs()
-            .filter_map(|(name, value)| Some((name, value?)));
-        command.args(today.get_args()).env_clear().envs(variables);
-        command
-    }
-
-    async fn install(&self) -> App {
-        let db = Database::empty().await;
-        finish(self.command(db.hookpost(Role::Owner, &["migrate"])))
-            .await
-            .success();
-        db.grant_access().await;
-        App::on(db).await
+    assert_eq!(app.count("hookpost_private.webhooks").await, redirected);
+    Reopened {
+        app,
+        endpoints,
+        _with_own_authority: with_own_authority,
     }
 }
 
-async fn upgrade(db: &Database) {
-    let output = finish(db.hookpost(Role::Owner, &["migrate"])).await;
-    assert_contains(&output.success(), "Upgraded");
-}
-
-#[tokio::test]
-async fn every_release_upgrades_to_the_definitions_of_a_fresh_install() {
-    let fresh = definitions(&Database::migrated().await).await;
-    for release in RELEASES.iter() {
-        let app = release.install().await;
-        let webhook = app.webhook_answering(200).await;
-
-        upgrade(&app).await;
-
-        let upgraded = definitions(&app).await;
-        let mut lines = upgraded.lines().zip(fresh.lines());
-        assert_eq!(lines.find(|(a, b)| a != b), None, "{}", release.0);
-        assert_eq!(upgraded.len(), fresh.len());
-        let _worker = app.start_worker(&[]).await;
-        app.assert_served(ACCOUNT, &webhook).await;
-    }
-}
-
-#[tokio::test]
-async fn the_views_show_the_same_rows_after_the_upgrade() {
-    let app = RELEASES[0].install().await;
-    leave_work_in_every_state(&app).await;
-    app.run(
-        "create view own_report as select id, status, attempts, body from hookpost.deliveries;
-         select hookpost.create_api_key('done'), hookpost.declare_event_type('invoice.paid')",
-    )
-    .await;
-    // By name, since a later release may add columns. `health` tells the time.
-    let queries = "select format('select to_jsonb(v) from (select %s from %I.%I) v order by 1',
-                     string_agg(quote_ident(column_name), ', '), table_schema, table_name)
-                   from information_schema.columns
-                   where table_schema in ('hookpost', 'public') and table_name <> 'health'
-                   group by table_schema, table_name";
-    let mut before = BTreeMap::new();
-    for query in app.all::<String>(queries, &[]).await {
-        let rows: Vec<Value> = app.all(&query, &[]).await;
-        before.insert(query, rows);
-    }
-    assert_eq!(before.len(), 10);
-
-    upgrade(&app).await;
-
-    for (query, before) in before {
-        let after: Vec<Value> = app.all(&query, &[]).await;
+/// By the names of the columns, since a later release may add some.
+async fn assert_shows_the_same(format: &Format, db: &Database) {
+    db.run("set timezone = 'UTC'").await;
+    // The ready templates are part of a release, and not of what it stores.
+    let stored = format.shown.iter();
+    for (view, before) in stored.filter(|(view, _)| *view != "hookpost.templates") {
+        let columns = Vec::from_iter(before[0].keys().map(|name| format!("\"{name}\""))).join(", ");
+        let sql = format!("select to_jsonb(v) from (select {columns} from {view}) v");
+        let after: Vec<Value> = db.all(&sql, &[]).await;
+        let before = Vec::from_iter(before.iter().map(|row| json!(row)));
         let lost: Vec<_> = before.iter().filter(|row| !after.contains(row)).collect();
-        let new: Vec<_> = after.iter().filter(|row| !before.contains(row)).collect();
-        assert!(after == before, "{query}\nlost: {lost:#?}\nnew: {new:#?}");
+        assert!(lost.is_empty(), "{view}\nlost: {lost:#?}\nnow: {after:#?}");
+        assert_eq!(after.len(), before.len(), "{view}");
     }
 }
 
 #[tokio::test]
-async fn a_webhook_that_answered_quickly_is_still_known_to_be_quick() {
-    let app = RELEASES[0].install().await;
-    let left = leave_work_in_every_state(&app).await;
-    let untried = app.webhook_with("untried", 200, "").await;
+async fn both_ways_to_upgrade_keep_every_row_and_right_and_give_a_fresh_installs_definitions() {
+    for format in &FORMATS {
+        let printed = format.restored().await;
+        assert_eq!(damage(&printed).await, [""; 0]);
+        printed.run(&Schema::embedded().script()).await;
 
-    upgrade(&app).await;
+        for db in [format.upgraded().await, printed] {
+            assert_shows_the_same(format, &db).await;
+            let granted_by_hand = db.connect(Role::Reader).await;
+            granted_by_hand
+                .run("select hookpost.emit('done', 'invoice.paid', '{}')")
+                .await;
 
-    let sql = "select w.id from hookpost_private.health h
-               join hookpost_private.webhooks w on w.key = h.webhook where not h.slow";
-    let quick: Vec<uuid::Uuid> = app.all(sql, &[]).await;
-    assert!(quick.contains(&left.reader.0) && !quick.contains(&untried.id));
-}
-
-#[tokio::test]
-async fn what_was_pending_is_sent_after_the_upgrade_and_nothing_else() {
-    let app = RELEASES[0].install().await;
-    let left = leave_work_in_every_state(&app).await;
-    let mut owed = Vec::new();
-    for (state, webhook, attempt) in &left.owed {
-        let deliveries = webhook.deliveries().await.into_iter();
-        let mut expected: Vec<_> = deliveries
-            .filter(|delivery| delivery.status == "pending")
-            .map(|delivery| [delivery.id.to_string(), attempt.to_string(), delivery.body])
-            .collect();
-        expected.sort();
-        assert!(!expected.is_empty(), "{state}");
-        owed.push((state, webhook, expected));
-    }
-
-    upgrade(&app).await;
-    app.pass_time("2 hours").await;
-    let worker = app.start_worker(&[]).await;
-    app.drain().await;
-    worker.stop().await;
-
-    for (state, webhook, expected) in owed {
-        let requests = webhook.requests();
-        let mut sent: Vec<_> = requests.iter().map(id_attempt_and_body).collect();
-        sent.sort();
-        assert_eq!(sent, expected, "{state}");
-        assert_signed(&requests[0], &webhook.secret);
-        if webhook.id == left.rotated.0 {
-            assert_signed(&requests[0], &left.rotated.1);
+            // What the dump has beyond an installation.
+            db.connect(Role::Superuser)
+                .await
+                .run("drop schema billing cascade; drop owned by test_reader")
+                .await;
+            assert_like_a_fresh_install(&db).await;
         }
     }
-    for webhook in &left.settled {
-        assert_eq!(webhook.request_count(), 0);
-    }
-
-    // The two that its pause cut off, and the one that it skipped.
-    let recover = "select hookpost.recover($1, '-infinity')";
-    assert_eq!(app.one::<i32>(recover, &[&left.resumed]).await, 3);
-    let _worker = app.start_worker(&[]).await;
-    app.drain().await;
-    let succeeded = "hookpost.deliveries where account = 'resumed' and status = 'succeeded'";
-    assert_eq!(app.count(succeeded).await, 4);
 }
 
 #[tokio::test]
-async fn the_history_begins_with_the_upgrade_and_what_was_skipped_before_is_missed() {
-    let app = RELEASES[0].install().await;
-    let recovered = app.webhook_answering(200).await;
-    app.call("pause_webhook", recovered.id).await;
-    app.emit("skipped").await;
-    app.call("resume_webhook", recovered.id).await;
-    let recover = "select hookpost.recover($1, '-infinity')";
-    assert_eq!(app.one::<i32>(recover, &[&recovered.id]).await, 1);
-    let worker = Process::spawn(RELEASES[0].command(app.worker_command(&[])));
-    app.drain().await;
-    worker.stop().await;
-    let left = leave_work_in_every_state(&app).await;
+async fn the_first_format_has_work_in_every_state_that_only_it_knows() {
+    let db = FORMATS[0].restored().await;
 
-    upgrade(&app).await;
-
-    assert_eq!(app.missed(left.resumed).await, [2, 0, 1]);
-    assert_eq!(app.missed(recovered.id).await, [0; 3]);
-    assert_eq!(app.count("hookpost.webhook_changes").await, 0);
-    let delivery = recovered.deliveries().await[0].id;
-    app.call("resend", delivery).await;
-    app.manual_worker().await.answer_all(200).await;
-    app.update_webhook(recovered.id, json!({"url": "https://b.example.com/"}))
-        .await;
-    let urls = app
-        .attempts(delivery)
-        .await
-        .into_iter()
-        .map(|attempt| attempt.url);
-    assert_eq!(Vec::from_iter(urls), [None, Some(recovered.url.clone())]);
+    for (rows, count) in [
+        ("untaken_events", 7),
+        (
+            "untaken_events where seq < (select taken_through from hookpost_private.dispatch_state)",
+            1,
+        ),
+        ("open_requests where unwritten is null", 1),
+        ("open_requests where unwritten is not null", 2),
+        (
+            "deliveries where position is not null and attempts = 0 and interruptions = 0",
+            3,
+        ),
+        ("deliveries where interruptions = 1", 1),
+        // One of the three that the pause of `paused` cuts off.
+        (
+            "deliveries where status = 'failed' and error ~ 'disabled'",
+            1,
+        ),
+        ("purges", 1),
+    ] {
+        let found = db.count(&format!("hookpost_private.{rows}")).await;
+        assert_eq!(found, count, "{rows}");
+    }
 }
 
-fn id_attempt_and_body(request: &Request) -> [String; 3] {
-    let [id, attempt] =
-        ["x-beepclock-delivery", "x-beepclock-attempt"].map(|name| request.header(name));
-    [id, attempt, request.text()].map(str::to_owned)
+#[tokio::test]
+async fn the_log_has_the_bodies_that_were_sent_and_a_quick_webhook_is_still_known_to_be_quick() {
+    for format in &FORMATS {
+        let db = format.upgraded().await;
+
+        let sql = "select body from hookpost.attempts where delivery_id::text = $1";
+        let unlogged = ["token", "erased", "leased"];
+        let sent = format.sent_before.iter();
+        for sent in sent.filter(|sent| !unlogged.contains(&sent.path.as_str())) {
+            let delivery = &sent.headers["x-beepclock-delivery"];
+            assert_eq!(db.one::<String>(sql, &[delivery]).await, sent.body);
+        }
+        let sql = "select w.id from hookpost_private.health h
+                   join hookpost_private.webhooks w on w.key = h.webhook where not h.slow";
+        let quick: Vec<Uuid> = db.all(sql, &[]).await;
+        assert!(quick.contains(&format.id_of("late")) && !quick.contains(&format.id_of("untried")));
+    }
+}
+
+#[tokio::test]
+async fn the_worker_sends_what_the_release_would_have_sent_and_nothing_else() {
+    for format in &FORMATS {
+        let reopened = reopen(format, format.upgraded().await).await;
+        let Reopened { app, endpoints, .. } = &reopened;
+
+        let _worker = app.start_worker(&[]).await;
+        app.drain().await;
+
+        for (&path, endpoint) in endpoints {
+            let mut owed = Vec::from_iter(format.owed.iter().filter(|sent| sent.path == path));
+            let mut requests = endpoint.requests();
+            if path != "ordered" {
+                owed.sort_by_key(|sent| &sent.body);
+                requests.sort_by_key(|request| request.body.clone());
+            }
+            assert_eq!(requests.len(), owed.len(), "{path}");
+            for (request, owed) in requests.iter().zip(owed) {
+                assert_same_request(request, owed);
+                let webhook = format.webhooks.get(path);
+                for secret in webhook.iter().flat_map(|webhook| &webhook.secrets) {
+                    assert_signed(request, secret);
+                }
+            }
+        }
+
+        // The key that verifies the release's request verifies today's.
+        let key = app.public_key(format.id_of("ed25519")).await;
+        let earlier = format.owed.iter().find(|sent| sent.path == "ed25519");
+        let Sent { headers, body, .. } = earlier.unwrap();
+        let sent_at = headers["webhook-timestamp"].parse().unwrap();
+        let headers = headers.iter();
+        let headers: HeaderMap = HeaderMap::from_iter(
+            headers.map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())),
+        );
+        let verifier = Verifier::new(&[&key]).unwrap();
+        verifier.verify(body.as_bytes(), &headers, sent_at).unwrap();
+        assert_signed(&endpoints["ed25519"].requests()[0], &key);
+
+        // The two that its pause cut off, and the one that it skipped.
+        let recover = "select hookpost.recover($1, '-infinity')";
+        let recovered: i32 = app.one(recover, &[&format.id_of("resumed")]).await;
+        assert_eq!(recovered, 3);
+        app.run("insert into billing.invoices (account, total) values ('watching', 7)")
+            .await;
+        app.drain().await;
+        let succeeded = "hookpost.deliveries where account = 'resumed' and status = 'succeeded'";
+        assert_eq!(app.count(succeeded).await, 4);
+        let watched = endpoints["watching"].requests()[0].json();
+        assert_eq!(watched["data"]["record"], json!({"id": 2, "total": 7}));
+    }
+}
+
+fn assert_same_request(request: &Request, owed: &Sent) {
+    assert_eq!(request.text(), owed.body);
+    for (name, value) in &owed.headers {
+        let found = request.headers.get(name);
+        if name.ends_with("-signature") || name.ends_with("-timestamp") {
+            // As many keys sign, in the same way.
+            let length = found.map(|found| found.len());
+            assert_eq!(length, Some(value.len()), "{}: {name}", owed.path);
+        } else if !["host", "accept"].contains(&name.as_str()) {
+            assert_eq!(request.header(name), value, "{}: {name}", owed.path);
+        }
+    }
 }
 
 fn assert_signed(request: &Request, secret: &str) {
@@ -218,118 +227,195 @@ fn assert_signed(request: &Request, secret: &str) {
 }
 
 #[tokio::test]
-async fn a_cursor_goes_on_after_the_upgrade_with_the_event_that_committed_late() {
-    let app = RELEASES[0].install().await;
-    let (webhook, cursor) = leave_work_in_every_state(&app).await.reader;
+async fn what_was_skipped_is_missed_and_what_was_discarded_or_imported_is_remembered() {
+    for format in &FORMATS {
+        let app = App::on(format.upgraded().await).await;
 
-    upgrade(&app).await;
-    app.emit_many("late", "invoice.paid", 1).await;
-    let _worker = app.start_worker(&[]).await;
-
-    until("two events in catch-up", async || {
-        app.caught_up(webhook, Some(&cursor)).await.0.len() >= 2
-    })
-    .await;
-    let bodies = "select body from hookpost.deliveries where account = 'late' order by created_at";
-    let bodies: Vec<String> = app.all(bodies, &[]).await;
-    assert_eq!(app.caught_up(webhook, Some(&cursor)).await.0, bodies[1..]);
-    assert_eq!(app.caught_up(webhook, None).await.0, bodies);
-}
-
-#[tokio::test]
-async fn a_link_and_a_key_work_after_the_upgrade() {
-    let app = RELEASES[0].install().await;
-    let webhook = app.webhook_answering(200).await;
-    let address = format!("127.0.0.1:{}", free_port());
-    let origin = format!("http://{address}");
-    app.set(&format!("portal_url = '{origin}'")).await;
-    let link: String = app.one("select hookpost.portal_link('acme')", &[]).await;
-    let key: String = app.one("select hookpost.create_api_key('acme')", &[]).await;
-
-    upgrade(&app).await;
-
-    let portal = Process::spawn(app.hookpost(Role::Portal, &["portal", "--listen", &address]));
-    portal.wait_for_log("portal started").await;
-    let client = http_client();
-    for request in [
-        client.get(link),
-        client.get(format!("{origin}/v1/webhooks")).bearer_auth(key),
-    ] {
-        let response = request.send().await.unwrap().error_for_status().unwrap();
-        assert_contains(&response.text().await.unwrap(), &webhook.id.to_string());
+        assert_eq!(app.missed(format.id_of("resumed")).await, [2, 0, 1]);
+        assert_eq!(app.missed(format.id_of("recovered")).await, [0; 3]);
+        assert_eq!(app.unsent_mails().await, 1);
+        if format.number > 1 {
+            let sql = "select outcome from hookpost.explain_event('discarded', 'withdrawn')";
+            assert_eq!(app.one::<String>(sql, &[]).await, "discarded");
+            let sql = "select hookpost_private.imported_ids()";
+            assert_eq!(app.all::<String>(sql, &[]).await, ["app_1"]);
+        }
     }
 }
 
 #[tokio::test]
-async fn a_worker_of_the_first_release_stops_and_what_it_held_is_sent_again() {
-    let release = &RELEASES[0];
-    let app = release.install().await;
-    let gate = Gate::default();
-    let webhook = app
-        .webhook_answering(Answer::status(200).after(&gate))
+async fn the_history_of_the_first_format_begins_with_the_upgrade() {
+    let app = App::on(FORMATS[0].upgraded().await).await;
+    let webhook = FORMATS[0].id_of("recovered");
+    let sql = "select d.id, w.url from hookpost.deliveries d
+               join hookpost.webhooks w on w.id = d.webhook_id where w.id = $1";
+    let row = app.row(sql, &[&webhook]).await;
+    let (delivery, url) = (row.get("id"), row.get("url"));
+    assert_eq!(app.count("hookpost.webhook_changes").await, 0);
+
+    app.call("resend", delivery).await;
+    app.manual_worker().await.answer_all(200).await;
+    app.update_webhook(webhook, json!({"url": "https://b.example.com/"}))
         .await;
-    let old_worker = Process::spawn(release.command(app.worker_command(&[])));
-    let held = app.emit_one().await;
-    let first = webhook.first_request().await;
 
-    upgrade(&app).await;
-    gate.open();
-
-    assert!(!old_worker.exit().await.success());
-    assert_contains(&old_worker.log(), "Start a worker of the new release");
-    app.pass_time("1 minute").await;
-    let _worker = app.start_worker(&[]).await;
-    assert_eq!(app.wait_for_end(held).await.state(), ("succeeded", 1));
-    assert_eq!(webhook.attempts_at(held), [1, 1]);
-    assert_eq!(webhook.requests()[1].body, first.body);
+    let attempts = app.attempts(delivery).await.into_iter();
+    let urls = Vec::from_iter(attempts.map(|attempt| attempt.url));
+    assert_eq!(urls, [None, Some(url)]);
 }
 
-/// They begin in the release's function bodies, and wait there for the upgrade's locks.
 #[tokio::test]
-async fn emits_and_watched_writes_that_meet_the_running_upgrade_are_delivered() {
-    let app = RELEASES[0].install().await;
-    let webhook = app.webhook_answering(200).await;
-    app.run(
-        "create table invoices (id serial primary key, account text);
-         select hookpost.watch('invoices', 'invoice', 'account', '{id}')",
-    )
-    .await;
+async fn a_cursor_goes_on_with_the_event_that_no_worker_had_seen() {
+    for format in &FORMATS {
+        let app = App::on(format.upgraded().await).await;
+        let (webhook, cursor) = (format.reader.id, Some(format.reader.cursor.as_str()));
+
+        app.emit_many("late", "invoice.paid", 1).await;
+        app.manual_worker().await.notice().await;
+
+        let sql = "select body from hookpost.deliveries where account = 'late' order by created_at";
+        let bodies: Vec<String> = app.all(sql, &[]).await;
+        assert_eq!(bodies[1..2], format.caught_up);
+        assert_eq!(app.caught_up(webhook, cursor).await.0, bodies[1..]);
+        assert_eq!(app.caught_up(webhook, None).await.0, bodies);
+    }
+}
+
+#[tokio::test]
+async fn links_and_keys_still_work() {
+    for format in &FORMATS {
+        let db = format.upgraded().await;
+        format.renew_expiry(&db).await;
+        let address = format!("127.0.0.1:{}", free_port());
+        let origin = format!("http://{address}");
+        db.run(&format!(
+            "update hookpost.settings set portal_url = '{origin}'"
+        ))
+        .await;
+        let portal = Process::spawn(db.hookpost(Role::Portal, &["portal", "--listen", &address]));
+        portal.wait_for_log("portal started").await;
+        let client = http_client();
+
+        let link = format.link.replace("https://hooks.example.com", &origin);
+        let list = client.get(format!("{origin}/v1/webhooks"));
+        for request in [client.get(link), list.bearer_auth(&format.api_key)] {
+            let response = request.send().await.unwrap().error_for_status().unwrap();
+            let page = response.text().await.unwrap();
+            assert_contains(&page, &format.id_of("done").to_string());
+        }
+        if let Some(key) = &format.app_key {
+            let emit = client.post(format!("{origin}/v1/accounts/done/events"));
+            let emit = emit.json(&json!({"event": "invoice.paid", "data": {}}));
+            assert_eq!(emit.bearer_auth(key).send().await.unwrap().status(), 202);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_users_view_on_a_removed_function_stops_the_upgrade_and_nothing_changes() {
+    for (format, function) in FORMATS.iter().zip([
+        "hookpost.portal_link",
+        "hookpost_private.portal_link_of_0_1",
+    ]) {
+        let db = format.restored().await;
+        db.run(&format!(
+            "create view billing.links as select {function}('done')"
+        ))
+        .await;
+        let before = db.dump(&[]).await;
+
+        let migrate = finish(db.hookpost(Role::Owner, &["migrate"])).await;
+        let printed = db.refusal(&Schema::embedded().script(), &[]).await;
+
+        assert_contains(&migrate.failure(), "view billing.links");
+        assert_contains(printed.detail().unwrap(), "view billing.links");
+        assert!(db.dump(&[]).await == before);
+    }
+}
+
+#[tokio::test]
+async fn an_index_that_the_second_format_has_lost_stops_the_upgrade() {
+    let db = FORMATS[1].restored().await;
+    db.run("drop index hookpost_private.mails_due").await;
+    let before = definitions(&db).await;
+
+    let refusal = finish(db.hookpost(Role::Owner, &["migrate"])).await;
+
+    let missing = "The index hookpost_private.mails_due is missing.";
+    assert_contains(&refusal.failure(), missing);
+    assert!(definitions(&db).await == before);
+}
+
+/// An emit and a watched write, each with and without cached plans. They begin in the release's
+/// function bodies and wait there for the upgrade. The results are of those four; two more go
+/// through before the upgrade, and four after it.
+async fn write_during_the_upgrade(db: &Database) -> Vec<Result<(), Error>> {
     let mut writers = Vec::new();
     for write in [
-        "select hookpost.emit('acme', 'invoice.paid', '{}')",
-        "insert into invoices (account) values ('acme')",
+        "select hookpost.emit('untried', 'invoice.paid', '{}')",
+        "insert into billing.invoices (account) values ('untried')",
     ] {
-        let with_plans = app.connect(Role::Owner).await;
+        let with_plans = db.connect(Role::Owner).await;
         with_plans.run(write).await;
-        writers.extend([(with_plans, write), (app.connect(Role::Owner).await, write)]);
+        writers.extend([(with_plans, write), (db.connect(Role::Owner).await, write)]);
     }
-    let script = finish(app.hookpost(Role::Owner, &["migrate", "--print"]))
-        .await
-        .success();
 
-    let migration = app.connect(Role::Owner).await;
+    let migration = db.connect(Role::Owner).await;
+    let script = Schema::embedded().script();
     migration.run(&format!("begin; {script}")).await;
     let mut writes = Vec::new();
     for (connection, write) in writers {
-        writes.push((app.start_on(connection, write).await, write));
+        writes.push((db.start_on(connection, write).await, write));
     }
     migration.run("commit").await;
+
+    let mut results = Vec::new();
     for (started, write) in writes {
         let (connection, result) = started.end().await;
-        result.expect(write);
         connection.run(write).await;
+        results.push(result);
     }
+    results
+}
 
-    // Two before the upgrade, four during it and four after it.
+/// Asserts that so many events were stored by [`write_during_the_upgrade`], and that each arrives once.
+async fn assert_delivered(format: &'static Format, db: Database, count: usize) {
+    let reopened = reopen(format, db).await;
+    let Reopened { app, endpoints, .. } = &reopened;
     let _worker = app.start_worker(&[]).await;
     app.drain().await;
-    let deliveries = webhook.deliveries().await;
-    assert_eq!(deliveries.len(), 10);
-    for delivery in deliveries {
-        assert_eq!(webhook.attempts_at(delivery.id), [1]);
-    }
-    until("all ten in catch-up", async || {
-        app.caught_up(webhook.id, None).await.0.len() == 10
+
+    let stored = app.count("hookpost.events where account = 'untried'").await;
+    assert_eq!(stored, i64::try_from(count).unwrap());
+    let sent_once =
+        "hookpost.deliveries where account = 'untried' and status = 'succeeded' and attempts = 1";
+    assert_eq!(app.count(sent_once).await, stored);
+    assert_eq!(endpoints["untried"].request_count(), count);
+    until("all in catch-up", async || {
+        app.caught_up(format.id_of("untried"), None).await.0.len() == count
     })
     .await;
+}
+
+#[tokio::test]
+async fn writes_of_the_first_format_that_waited_for_the_upgrade_fail_and_store_nothing() {
+    let db = FORMATS[0].restored().await;
+
+    let results = write_during_the_upgrade(&db).await;
+
+    assert!(results.iter().all(Result::is_err), "{results:?}");
+    assert_eq!(
+        db.count("billing.invoices where account = 'untried'").await,
+        3
+    );
+    assert_delivered(&FORMATS[0], db, 6).await;
+}
+
+#[tokio::test]
+async fn writes_of_the_second_format_that_waited_for_the_upgrade_fail_or_are_delivered() {
+    let db = FORMATS[1].restored().await;
+
+    let results = write_during_the_upgrade(&db).await;
+
+    let committed = results.iter().filter(|result| result.is_ok()).count();
+    assert_delivered(&FORMATS[1], db, 6 + committed).await;
 }

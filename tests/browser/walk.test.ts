@@ -1,8 +1,11 @@
 // A customer's way through the portal, against a real worker and mail server.
 
 import assert from "node:assert/strict";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 
+import { root } from "../../verifier-wasm/tests/node/installed.ts";
 import {
   declare,
   eventually,
@@ -21,18 +24,21 @@ import {
   startReceiver,
 } from "./stage.ts";
 
-/** Starts Mailpit and a worker that sends to it. The result reads the latest mail's text. */
+/** Starts a mail server and a worker that sends to it. The result reads the latest mail's text. */
 async function startMail(t) {
-  const [smtp, http] = [await freeAddress(), await freeAddress()];
-  const quiet = ["--disable-version-check", "--smtp-disable-rdns"];
-  const mailpit = start("mailpit", ["--smtp", smtp, "--listen", http, ...quiet]);
-  t.after(mailpit.stop);
-  await mailpit.waitFor(/\[http\] accessible/);
+  const smtp = await freeAddress();
+  const script = "tests/integration/support/mail_server.py";
+  const mailbox = join(sender.directory, "mailbox");
+  await writeFile(mailbox, "");
+  const args = [script, smtp.split(":")[1], mailbox];
+  const server = start(".tools/python/bin/python", args, { cwd: root });
+  t.after(server.stop);
+  await server.waitFor(/listening/);
   const mail = ["--smtp-url", `smtp://${smtp}`, "--mail-from", "hooks@example.com"];
   t.after(sender.hookpost("worker", "--database-url", sender.url, ...mail).stop);
   return async () => {
-    const response = await fetch(`http://${http}/api/v1/message/latest`);
-    return response.ok && (await response.json()).Text;
+    const lines = await readFile(mailbox, "utf8");
+    return lines.endsWith("\n") && JSON.parse(lines.trimEnd().split("\n").at(-1)).text;
   };
 }
 

@@ -2,7 +2,9 @@
 
 use hookpost::schema::{Schema, SqlFile};
 
-use crate::support::{App, Database, Finished, Mailpit, PgBouncer, Role, finish, hookpost, until};
+use crate::support::{
+    App, Database, Finished, MailServer, PgBouncer, Role, finish, hookpost, until,
+};
 
 async fn doctor(db: &Database) -> Finished {
     finish(db.hookpost(Role::Worker, &["doctor"])).await
@@ -174,7 +176,7 @@ async fn an_old_transaction_is_named_with_the_way_to_end_it() {
 #[tokio::test]
 async fn mail_that_cannot_be_sent_shows_with_its_error() {
     let app = App::without_worker().await;
-    let mailpit = Mailpit::down();
+    let mailpit = MailServer::down();
     let _worker = app
         .start_worker(&[
             "--smtp-url",

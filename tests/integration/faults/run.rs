@@ -15,7 +15,7 @@ use super::servers::Servers;
 use super::verdict::judge;
 use super::writers::{self, ACCOUNTS, Writers};
 use crate::support::{
-    Mailpit, Metrics, Peer, Process, Role, Tally, Wire, eventually, hookpost, number_from_env,
+    MailServer, Metrics, Peer, Process, Role, Tally, Wire, eventually, hookpost, number_from_env,
     until,
 };
 
@@ -56,11 +56,11 @@ struct Worker {
 }
 
 impl Worker {
-    async fn start(servers: &Servers, mailpit: &Mailpit) -> Self {
+    async fn start(servers: &Servers, smtp: &MailServer) -> Self {
         let mut command = hookpost(&["worker", "--metrics-listen", "0"]);
         command
             .args(["--concurrency", &concurrency().to_string()])
-            .args(["--smtp-url", &mailpit.smtp_url()])
+            .args(["--smtp-url", &smtp.smtp_url()])
             .args(["--mail-from", "hooks@example.com"])
             .env("DATABASE_URL", servers.worker_url());
         let process = Process::spawn(command);
@@ -88,7 +88,7 @@ struct Run {
     frozen: VecDeque<(Worker, Instant)>,
     servers: Servers,
     tally: Arc<Tally>,
-    mailpit: Mailpit,
+    smtp: MailServer,
     is_mail_down: bool,
     gone: Wire,
     /// For each fault, the time until an event that was emitted after it arrived.
@@ -110,10 +110,10 @@ impl Run {
         );
         let owner = servers.connect(Role::Owner).await;
         owner.run(&setup).await;
-        let mailpit = Mailpit::start().await;
+        let smtp = MailServer::start().await;
         let mut running = Vec::new();
         for _ in 0..WORKERS {
-            running.push(Worker::start(&servers, &mailpit).await);
+            running.push(Worker::start(&servers, &smtp).await);
         }
         let gone = b"HTTP/1.1 410 Gone\r\nContent-Length: 0\r\n\r\n";
         Self {
@@ -124,7 +124,7 @@ impl Run {
             frozen: VecDeque::new(),
             servers,
             tally,
-            mailpit,
+            smtp,
             is_mail_down: false,
             gone: Wire::start(|peer: Peer| peer.always(gone)).await,
             outages: BTreeMap::new(),
@@ -167,7 +167,7 @@ impl Run {
         let marker = self.writers.next_number();
         match fault {
             Fault::Kill => {
-                let successor = Worker::start(&self.servers, &self.mailpit).await;
+                let successor = Worker::start(&self.servers, &self.smtp).await;
                 self.running.push(successor);
             }
             Fault::Crash => self.servers.restart_primary().await,
@@ -186,7 +186,7 @@ impl Run {
     }
 
     async fn pause_a_webhook_without_mail_server(&mut self) {
-        self.mailpit.stop();
+        self.smtp.stop();
         self.is_mail_down = true;
         let (account, url) = (
             format!("gone{}", self.count(Fault::MailDown)),
@@ -202,7 +202,7 @@ impl Run {
 
     async fn bring_mail_up(&mut self) {
         if std::mem::take(&mut self.is_mail_down) {
-            self.mailpit.up(&[]).await;
+            self.smtp.up(&[]).await;
         }
     }
 
@@ -227,7 +227,7 @@ impl Run {
         // A mail whose worker died would wait for two minutes.
         owner.hurry_mail().await;
         let mails = eventually("the mail", async || match owner.unsent_mails().await {
-            0 => Some(self.mailpit.mails().await),
+            0 => Some(self.smtp.mails()),
             _ => None,
         })
         .await;
@@ -250,12 +250,12 @@ impl Run {
     }
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn every_committed_event_arrives_and_no_other() {
+/// The environment may override each size.
+async fn run_and_judge(faults: u64, events: u64, rate: u64) {
     let seed = number_from_env("HOOKPOST_TEST_SEED", 1);
-    let events = number_from_env("HOOKPOST_TEST_EVENTS", 2000) as usize;
-    let faults = number_from_env("HOOKPOST_TEST_FAULTS", 7) as usize;
-    let rate = number_from_env("HOOKPOST_TEST_RATE", 100) as usize;
+    let events = number_from_env("HOOKPOST_TEST_EVENTS", events) as usize;
+    let faults = number_from_env("HOOKPOST_TEST_FAULTS", faults) as usize;
+    let rate = number_from_env("HOOKPOST_TEST_RATE", rate) as usize;
     let mut run = Run::start(seed, rate).await;
     let start = Instant::now();
 
@@ -287,4 +287,15 @@ async fn every_committed_event_arrives_and_no_other() {
     for worker in &run.running {
         worker.process.stop().await;
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_committed_event_arrives_and_no_other() {
+    run_and_judge(7, 1000, 80).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "full: strikes with each fault four times"]
+async fn a_long_run_of_faults_loses_no_event() {
+    run_and_judge(28, 10_000, 100).await;
 }

@@ -1,7 +1,7 @@
 //! The settings that dress the portal and the mails.
 
 use super::pause_mail::app_with_contacts;
-use crate::support::{App, Mailpit, assert_contains};
+use crate::support::{App, MailServer, assert_contains};
 
 #[tokio::test]
 async fn settings_are_cleaned_as_people_type_them_or_refused_by_name() {
@@ -51,26 +51,26 @@ async fn settings_are_cleaned_as_people_type_them_or_refused_by_name() {
 
 #[tokio::test]
 async fn they_dress_the_mail_and_change_no_header() {
-    let mailpit = Mailpit::start().await;
+    let smtp = MailServer::start().await;
     let app = app_with_contacts("{a@example.com}").await;
     app.set("display_name = 'Zeit <b>& 100%s'").await;
     let webhook = app.webhook_answering(410).await;
     let flags = [
         "--smtp-url",
-        &mailpit.smtp_url(),
+        &smtp.smtp_url(),
         "--mail-from",
         "hooks@example.com",
     ];
     let _worker = app.start_worker(&flags).await;
     app.emit_one().await;
-    mailpit.wait_for_mails(1).await;
+    smtp.wait_for_mails(1).await;
 
     app.set("logo_url = 'https://example.com/logo.png?a&b', accent_color = '#f00'")
         .await;
     app.call("resume_webhook", webhook.id).await;
     app.emit_one().await;
 
-    let mails = mailpit.wait_for_mails(2).await;
+    let mails = smtp.wait_for_mails(2).await;
     for mail in &mails {
         assert_eq!(mail.subject, "Zeit <b>& 100%s: your webhook was paused");
         assert_contains(

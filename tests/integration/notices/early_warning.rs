@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{App, Mailpit, ManualWorker, Process};
+use crate::support::{App, MailServer, ManualWorker, Process};
 
-async fn start_mailing_worker(app: &App, mailpit: &Mailpit) -> Process {
-    let smtp_url = mailpit.smtp_url();
+async fn start_mailing_worker(app: &App, smtp: &MailServer) -> Process {
+    let smtp_url = smtp.smtp_url();
     app.start_worker(&["--smtp-url", &smtp_url, "--mail-from", "hooks@example.com"])
         .await
 }
@@ -48,14 +48,14 @@ async fn state(app: &App) -> (i64, bool) {
 
 #[tokio::test]
 async fn contacts_are_mailed_in_their_language_after_an_hour_of_failures() {
-    let (app, mailpit) = (App::without_worker().await, Mailpit::start().await);
+    let (app, smtp) = (App::without_worker().await, MailServer::start().await);
     for (account, language) in [("acme", "en"), ("bolt", "de")] {
         let sql = "select hookpost.set_account($1, contacts => array[$1 || '@example.com'], language => $2)";
         app.row(sql, &[&account, &language]).await;
         app.webhook_with(account, 500, "").await;
         app.emit_in(account, "a.made", json!({})).await;
     }
-    let _worker = start_mailing_worker(&app, &mailpit).await;
+    let _worker = start_mailing_worker(&app, &smtp).await;
     app.wait_for(
         "select count(failing_since) = 2 from hookpost.webhooks",
         &[],
@@ -64,7 +64,7 @@ async fn contacts_are_mailed_in_their_language_after_an_hour_of_failures() {
 
     app.pass_time("61 minutes").await;
 
-    let mut mails = mailpit.wait_for_mails(2).await;
+    let mut mails = smtp.wait_for_mails(2).await;
     mails.sort_by_key(|mail| mail.to.clone());
     assert_eq!(mails[0].subject, "BeepClock: your webhook is failing");
     assert_eq!(mails[1].subject, "BeepClock: Ihr Webhook schlägt fehl");

@@ -1,10 +1,8 @@
 //! Encryption, logins, addresses and refusals, with a real mail server.
 
-use std::fs;
-
 use super::pause_mail::{app_with_contacts, wait_for_empty_outbox};
 use crate::support::{
-    App, Identity, Mailpit, Peer, Process, Role, Scratch, Wire, assert_contains, finish,
+    App, Identity, MailServer, Peer, Process, Role, Wire, assert_contains, finish,
 };
 use tokio::io::AsyncBufReadExt;
 
@@ -23,16 +21,11 @@ async fn doctor(app: &App) -> String {
     finish(app.hookpost(Role::Owner, &["doctor"])).await.stdout
 }
 
-async fn mailpit_with_tls(identity: &Identity, flags: &[&str]) -> Mailpit {
-    let mut mailpit = Mailpit::down();
-    let tls = [
-        "--smtp-tls-cert",
-        &identity.certificate,
-        "--smtp-tls-key",
-        &identity.key,
-    ];
-    mailpit.up(&[&tls, flags].concat()).await;
-    mailpit
+async fn server_with_tls(identity: &Identity, flags: &[&str]) -> MailServer {
+    let mut smtp = MailServer::down();
+    let tls = ["--identity", &identity.certificate, &identity.key];
+    smtp.up(&[&tls, flags].concat()).await;
+    smtp
 }
 
 #[tokio::test]
@@ -40,25 +33,22 @@ async fn mail_goes_with_a_login_over_starttls_and_over_tls_from_the_start() {
     let authority = Identity::make(&format!("{} -subj /CN=authority", Identity::P256)).await;
     let issued = authority.issue(Identity::P256).await;
     let self_signed = Identity::self_signed().await;
-    let directory = Scratch::default();
-    let logins = directory.join("logins");
-    fs::write(&logins, "me@example.com:p@ss/w\n").unwrap();
 
     for (scheme, mode) in [
-        ("smtp", "--smtp-require-starttls"),
-        ("smtps", "--smtp-require-tls"),
+        ("smtp", "--tls=required"),
+        ("smtps", "--tls=from-the-start"),
     ] {
         for (identity, trusted) in [(&issued, &authority), (&self_signed, &self_signed)] {
-            let flags = [mode, "--smtp-auth-file", logins.to_str().unwrap()];
-            let mailpit = mailpit_with_tls(identity, &flags).await;
+            let flags = [mode, "--login=me@example.com:p@ss/w"];
+            let smtp = server_with_tls(identity, &flags).await;
             let app = app_with_contacts("{ops@example.com}").await;
-            let port = mailpit.smtp_port();
+            let port = smtp.smtp_port();
             let url = format!("{scheme}://me%40example.com:p%40ss%2Fw@127.0.0.1:{port}");
 
             let _worker =
                 mail_through(&app, &url, FROM, &["--ca-file", &trusted.certificate]).await;
 
-            assert_eq!(mailpit.wait_for_mails(1).await[0].to, ["ops@example.com"]);
+            assert_eq!(smtp.wait_for_mails(1).await[0].to, ["ops@example.com"]);
         }
     }
 }
@@ -70,13 +60,13 @@ async fn a_server_that_is_not_trusted_gets_no_mail_and_the_error_names_the_cures
 
     for (scheme, flags, identity, cause) in [
         ("smtp", &[][..], &own, "self-signed"),
-        ("smtps", &["--smtp-require-tls"], &own, "self-signed"),
+        ("smtps", &["--tls=from-the-start"], &own, "self-signed"),
         ("smtp", &[], &other, "for another host"),
         ("smtps", &[], &own, "does not speak TLS"),
     ] {
-        let mailpit = mailpit_with_tls(identity, flags).await;
+        let smtp = server_with_tls(identity, flags).await;
         let app = app_with_contacts("{ops@example.com}").await;
-        let url = format!("{scheme}://127.0.0.1:{}", mailpit.smtp_port());
+        let url = format!("{scheme}://127.0.0.1:{}", smtp.smtp_port());
 
         let worker = mail_through(&app, &url, FROM, &["--ca-file", &other.certificate]).await;
 
@@ -84,38 +74,36 @@ async fn a_server_that_is_not_trusted_gets_no_mail_and_the_error_names_the_cures
         for part in [cause, "--ca-file", "tls=none"] {
             assert_contains(&line, part);
         }
-        assert!(mailpit.mails().await.is_empty());
+        assert!(smtp.mails().is_empty());
     }
 }
 
 #[tokio::test]
 async fn tls_none_passes_over_starttls_and_a_password_is_never_sent_in_the_clear_unasked() {
-    let mailpit = mailpit_with_tls(&Identity::self_signed().await, &[]).await;
+    let smtp = server_with_tls(&Identity::self_signed().await, &[]).await;
     let app = app_with_contacts("{ops@example.com}").await;
-    let _worker = mail_through(&app, &format!("{}?tls=none", mailpit.smtp_url()), FROM, &[]).await;
-    mailpit.wait_for_mails(1).await;
+    let _worker = mail_through(&app, &format!("{}?tls=none", smtp.smtp_url()), FROM, &[]).await;
+    smtp.wait_for_mails(1).await;
 
-    let mut plain = Mailpit::down();
-    plain
-        .up(&["--smtp-auth-accept-any", "--smtp-auth-allow-insecure"])
-        .await;
+    let mut plain = MailServer::down();
+    plain.up(&["--login=me:secret"]).await;
     let app = app_with_contacts("{ops@example.com}").await;
     let url = plain.smtp_url().replace("//", "//me:secret@");
     let worker = mail_through(&app, &url, FROM, &[]).await;
 
     worker.wait_for_log("STARTTLS is not supported").await;
-    assert!(plain.mails().await.is_empty());
+    assert!(plain.mails().is_empty());
 }
 
 #[tokio::test]
 async fn a_mail_is_mime_in_ascii_with_its_domains_in_punycode() {
-    let mailpit = Mailpit::start().await;
+    let smtp = MailServer::start().await;
     let app = app_with_contacts("{Ops@BÜCHER.example}").await;
 
     let from = "Grüße <hooks@müller.example>";
-    let _worker = mail_through(&app, &mailpit.smtp_url(), from, &[]).await;
+    let _worker = mail_through(&app, &smtp.smtp_url(), from, &[]).await;
 
-    let mail = &mailpit.wait_for_mails(1).await[0];
+    let mail = &smtp.wait_for_mails(1).await[0];
     assert_eq!(mail.to, ["Ops@xn--bcher-kva.example"]);
     assert_eq!(mail.from, "hooks@xn--mller-kva.example");
     assert_contains(&mail.raw, "\r\nMIME-Version: 1.0\r\n");
@@ -125,15 +113,15 @@ async fn a_mail_is_mime_in_ascii_with_its_domains_in_punycode() {
 
 #[tokio::test]
 async fn a_refused_contact_is_given_up_and_named_until_it_is_removed_or_takes_a_mail() {
-    let mut mailpit = Mailpit::down();
-    mailpit.up(&["--smtp-allowed-recipients", "^ops@"]).await;
+    let mut smtp = MailServer::down();
+    smtp.up(&["--recipients", "^ops@"]).await;
     let contacts = "{left@example.com, back@example.com, ops@example.com, odd@a\u{2488}b.example}";
     let app = app_with_contacts(contacts).await;
-    let worker = mail_through(&app, &mailpit.smtp_url(), FROM, &[]).await;
+    let worker = mail_through(&app, &smtp.smtp_url(), FROM, &[]).await;
 
     wait_for_empty_outbox(&app).await;
 
-    assert_eq!(mailpit.mails().await.len(), 1);
+    assert_eq!(smtp.mails().len(), 1);
     let report = doctor(&app).await;
     for part in [
         "left@example.com",
@@ -148,7 +136,7 @@ async fn a_refused_contact_is_given_up_and_named_until_it_is_removed_or_takes_a_
     worker.stop().await;
     app.run("select hookpost.set_account('acme', contacts => '{back@example.com}')")
         .await;
-    let willing = Mailpit::start().await;
+    let willing = MailServer::start().await;
     let _worker = mail_through(&app, &willing.smtp_url(), FROM, &[]).await;
     wait_for_empty_outbox(&app).await;
     let report = doctor(&app).await;

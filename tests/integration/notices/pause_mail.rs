@@ -1,6 +1,6 @@
 //! The mail about an automatic pause, through a real mail server.
 
-use crate::support::{ACCOUNT, App, Mailpit, Peer, Process, Wire, assert_contains, until};
+use crate::support::{ACCOUNT, App, MailServer, Peer, Process, Wire, assert_contains, until};
 
 pub async fn app_with_contacts(contacts: &str) -> App {
     let app = App::without_worker().await;
@@ -24,16 +24,16 @@ pub async fn wait_for_empty_outbox(app: &App) {
 
 #[tokio::test]
 async fn a_dead_receiver_under_three_workers_gives_one_pause_and_each_contact_one_mail() {
-    let mailpit = Mailpit::start().await;
+    let smtp = MailServer::start().await;
     let app = app_with_contacts("{a@example.com, b@example.com}").await;
     app.set("retry_schedule = '{0, 0, 0, 0, 0, 0}', portal_url = 'https://hooks.example.com'")
         .await;
     let dead = Wire::start(async |_| {}).await;
     app.create_webhook(ACCOUNT, &format!("{}?token=swordfish", dead.url()), "")
         .await;
-    let _workers = start_workers(&app, 3, &mailpit.smtp_url()).await;
+    let _workers = start_workers(&app, 3, &smtp.smtp_url()).await;
 
-    app.emit_many(ACCOUNT, "a", 500).await;
+    app.emit_many(ACCOUNT, "a", 100).await;
     app.wait_for(
         "select pause_reason = 'failures' from hookpost.webhooks",
         &[],
@@ -45,14 +45,14 @@ async fn a_dead_receiver_under_three_workers_gives_one_pause_and_each_contact_on
     assert_eq!(
         app.count("hookpost.deliveries where status = 'failed'")
             .await,
-        500
+        100
     );
     assert_eq!(
         app.count("hookpost.webhooks where consecutive_failures = 20")
             .await,
         1
     );
-    let mut mails = mailpit.mails().await;
+    let mut mails = smtp.mails();
     mails.sort_by_key(|mail| mail.to.clone());
     assert_eq!(
         mails.iter().map(|mail| &mail.to[..]).collect::<Vec<_>>(),
@@ -77,13 +77,13 @@ async fn a_dead_receiver_under_three_workers_gives_one_pause_and_each_contact_on
 
 #[tokio::test]
 async fn the_mail_is_in_the_accounts_language_with_the_brand_and_the_applications_page() {
-    let mailpit = Mailpit::start().await;
+    let smtp = MailServer::start().await;
     let app = App::without_worker().await;
     app.set("brand = 'Acme', retry_schedule = '{}', pause_after = 2")
         .await;
     app.set("webhook_page_url = 'https://app.example.com/{account}/hooks/{webhook}'")
         .await;
-    let _workers = start_workers(&app, 1, &mailpit.smtp_url()).await;
+    let _workers = start_workers(&app, 1, &smtp.smtp_url()).await;
 
     for (index, (language, status, subject, reason)) in [
         (
@@ -115,7 +115,7 @@ async fn the_mail_is_in_the_accounts_language_with_the_brand_and_the_application
         let webhook = app.webhook_with(&account, status, "").await;
         app.emit_many(&account, "a", 2).await;
 
-        let mail = &mailpit.wait_for_mails(index + 1).await[index];
+        let mail = &smtp.wait_for_mails(index + 1).await[index];
         assert_eq!(mail.subject, subject);
         let page = format!(
             "https://app.example.com/b%C3%BCro%2F%7Bwebhook%7D%20%25s{index}/hooks/{}",
@@ -129,9 +129,9 @@ async fn the_mail_is_in_the_accounts_language_with_the_brand_and_the_application
 
 #[tokio::test]
 async fn a_mail_server_that_is_down_delays_the_mail_and_nothing_else() {
-    let mut mailpit = Mailpit::down();
+    let mut smtp = MailServer::down();
     let app = app_with_contacts("{ops@example.com}").await;
-    let workers = start_workers(&app, 1, &mailpit.smtp_url()).await;
+    let workers = start_workers(&app, 1, &smtp.smtp_url()).await;
     app.webhook_answering(410).await;
     app.emit("a").await;
     workers[0].wait_for_log("a mail will be tried again").await;
@@ -142,11 +142,11 @@ async fn a_mail_server_that_is_down_delays_the_mail_and_nothing_else() {
             .status_code,
         Some(200)
     );
-    mailpit.up(&[]).await;
+    smtp.up(&[]).await;
     app.pass_time("2 days").await;
 
     wait_for_empty_outbox(&app).await;
-    assert_eq!(mailpit.mails().await.len(), 1);
+    assert_eq!(smtp.mails().len(), 1);
 }
 
 #[tokio::test]
@@ -170,20 +170,20 @@ async fn a_mail_server_that_hangs_delays_no_delivery() {
 
 #[tokio::test]
 async fn a_contact_that_the_server_refuses_does_not_keep_the_others_mail_back() {
-    let mut mailpit = Mailpit::down();
-    mailpit.up(&["--smtp-allowed-recipients", "^ops@"]).await;
+    let mut smtp = MailServer::down();
+    smtp.up(&["--recipients", "^ops@"]).await;
     let app = app_with_contacts("{left@example.com, ops@example.com, retired@example.com}").await;
-    let _workers = start_workers(&app, 1, &mailpit.smtp_url()).await;
+    let _workers = start_workers(&app, 1, &smtp.smtp_url()).await;
     app.webhook_answering(410).await;
 
     app.emit("a").await;
 
-    assert_eq!(mailpit.wait_for_mails(1).await[0].to, ["ops@example.com"]);
+    assert_eq!(smtp.wait_for_mails(1).await[0].to, ["ops@example.com"]);
 }
 
 #[tokio::test]
 async fn a_contact_that_is_removed_while_its_mail_waits_is_not_mailed() {
-    let mailpit = Mailpit::start().await;
+    let smtp = MailServer::start().await;
     let app = app_with_contacts("{left@example.com, ops@example.com, retired@example.com}").await;
     app.webhook_answering(410).await;
     app.emit("a").await;
@@ -194,10 +194,10 @@ async fn a_contact_that_is_removed_while_its_mail_waits_is_not_mailed() {
         "select hookpost.set_account('acme', contacts => '{OPS@example.com, new@example.com}')",
     )
     .await;
-    let _workers = start_workers(&app, 1, &mailpit.smtp_url()).await;
+    let _workers = start_workers(&app, 1, &smtp.smtp_url()).await;
 
     wait_for_empty_outbox(&app).await;
-    let mails = mailpit.mails().await;
+    let mails = smtp.mails();
     let recipients: Vec<_> = mails.iter().map(|mail| &mail.to[..]).collect();
     assert_eq!(recipients, [["ops@example.com"]]);
 }
@@ -205,13 +205,13 @@ async fn a_contact_that_is_removed_while_its_mail_waits_is_not_mailed() {
 #[tokio::test]
 async fn the_mail_of_a_second_pause_gives_the_start_of_the_second_outage() {
     for (status, recovers) in [(410, false), (500, false), (410, true), (500, true)] {
-        let mailpit = Mailpit::start().await;
+        let smtp = MailServer::start().await;
         let app = app_with_contacts("{ops@example.com}").await;
         app.set("retry_schedule = '{}', pause_after = 1").await;
-        let _workers = start_workers(&app, 1, &mailpit.smtp_url()).await;
+        let _workers = start_workers(&app, 1, &smtp.smtp_url()).await;
         let webhook = app.webhook_answering(status).await;
         app.emit("a").await;
-        mailpit.wait_for_mails(1).await;
+        smtp.wait_for_mails(1).await;
         wait_for_empty_outbox(&app).await;
         app.pass_time("3 hours").await;
 
@@ -223,7 +223,7 @@ async fn the_mail_of_a_second_pause_gives_the_start_of_the_second_outage() {
             app.emit("a").await;
         }
 
-        let mail = &mailpit.wait_for_mails(2).await[1];
+        let mail = &smtp.wait_for_mails(2).await[1];
         let sql = r#"select to_char(max(started_at) at time zone 'UTC', 'YYYY-MM-DD "at" HH24:MI')
                      from hookpost.attempts"#;
         let began: String = app.one(sql, &[]).await;

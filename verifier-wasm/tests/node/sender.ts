@@ -89,5 +89,5 @@ export async function startSender() {
     await dev.stop();
     await rm(directory, { recursive: true });
   }
-  return { url, row, hookpost, createWebhook, stop };
+  return { url, directory, row, hookpost, createWebhook, stop };
 }

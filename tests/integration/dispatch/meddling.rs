@@ -40,9 +40,8 @@ async fn meddle(caller: &Sql, random: &mut Rng, webhooks: &[Uuid], fronts: [usiz
     caller.run(random.choice(end).unwrap()).await;
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn pauses_resends_and_recoveries_under_load_lose_nothing_and_the_log_has_every_request() {
-    let events = number_from_env("HOOKPOST_TEST_EVENTS", 3000) as usize;
+async fn meddle_with(events: u64) {
+    let events = number_from_env("HOOKPOST_TEST_EVENTS", events) as usize;
     let mut random = Rng::with_seed(number_from_env("HOOKPOST_TEST_SEED", 1));
     let app = App::without_worker().await;
     app.set("request_timeout = '10 minutes', retry_schedule = array_fill(interval '0', '{100}')")
@@ -114,4 +113,15 @@ async fn pauses_resends_and_recoveries_under_load_lose_nothing_and_the_log_has_e
             "{log}"
         );
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn pauses_resends_and_recoveries_under_load_lose_nothing_and_the_log_has_every_request() {
+    meddle_with(800).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "full: more events, for rarer races"]
+async fn a_longer_load_loses_nothing_either() {
+    meddle_with(3000).await;
 }

@@ -10,6 +10,8 @@ mod model;
 mod open_transactions;
 mod order;
 mod order_model;
+// It needs prlimit.
+#[cfg(target_os = "linux")]
 mod own_faults;
 mod pausing;
 mod resend_and_pause;

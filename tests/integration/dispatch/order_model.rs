@@ -2,6 +2,7 @@
 //! pending delivery of each key that has no open request, if that delivery is due.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use fastrand::Rng;
 use serde_json::json;
@@ -91,9 +92,19 @@ async fn run(seed: u64) -> usize {
     claimed
 }
 
-#[tokio::test]
-async fn each_key_has_one_request_at_most_and_it_is_the_first() {
-    for seed in 0..number_from_env("HOOKPOST_TEST_SEEDS", 4) {
+async fn check_seeds(seeds: Range<u64>) {
+    for seed in seeds {
         assert!(run(seed).await > 20, "seed {seed} has tried too little");
     }
+}
+
+#[tokio::test]
+async fn each_key_has_one_request_at_most_and_it_is_the_first() {
+    check_seeds(0..number_from_env("HOOKPOST_TEST_SEEDS", 1)).await;
+}
+
+#[tokio::test]
+#[ignore = "full: more random runs"]
+async fn the_order_holds_for_further_seeds() {
+    check_seeds(1..4).await;
 }

@@ -14,7 +14,6 @@ async fn limit_open_files(worker: &Process, most: u32) {
 }
 
 #[tokio::test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs prlimit")]
 async fn a_worker_without_a_socket_uses_up_no_attempt_and_blames_no_webhook() {
     let app = App::start().await;
     let worker = app.worker.as_ref().unwrap();

@@ -1,7 +1,5 @@
 //! Many events at once.
 
-use std::fs;
-
 use futures_util::future::join_all;
 
 use crate::support::{App, Process, Role, Tally, until};
@@ -12,8 +10,8 @@ async fn create_webhooks(app: &App, url: &str, accounts: i32, each: i32) {
     app.rows(sql, &[&url, &accounts, &each]).await;
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_hundred_thousand_events_to_a_hundred_webhooks_through_three_workers_arrive_once() {
+/// Four writers emit the events, 250 at a time, to a hundred webhooks.
+async fn assert_three_workers_send_once(events: usize) {
     let app = App::without_worker().await;
     // A loaded machine must not time a request out, which would rightly repeat it.
     app.set("request_timeout = '10 minutes'").await;
@@ -25,47 +23,58 @@ async fn a_hundred_thousand_events_to_a_hundred_webhooks_through_three_workers_a
         let caller = app.connect(Role::App).await;
         let sql = "select count(hookpost.emit((n % 100 + 1)::text, 'a', to_jsonb(n)))
                    from generate_series($1::integer, $1 + 249) n";
-        for batch in 0..100 {
-            caller.row(sql, &[&(writer * 25_000 + batch * 250)]).await;
+        for first in (0..events as i32).step_by(250).skip(writer).step_by(4) {
+            caller.row(sql, &[&first]).await;
         }
     }))
     .await;
-    tally.wait_for(100_000).await;
+    tally.wait_for(events).await;
     join_all(workers.iter().map(Process::stop)).await;
 
     assert!(
-        tally.counts() == vec![1; 100_000],
+        tally.counts() == vec![1; events],
         "{} requests",
         tally.requests()
     );
     assert_eq!(
         app.count("hookpost.deliveries where status = 'succeeded' and attempts = 1")
             .await,
-        100_000
+        events as i64
     );
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
-async fn a_million_due_deliveries_leave_a_workers_memory_and_sockets_bounded() {
+async fn events_to_a_hundred_webhooks_through_three_workers_arrive_once() {
+    assert_three_workers_send_once(4000).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "full: sends 100,000 requests"]
+async fn a_hundred_thousand_events_through_three_workers_arrive_once() {
+    assert_three_workers_send_once(100_000).await;
+}
+
+/// Each event has 2 kB and goes to a hundred webhooks. The worker is watched for so many requests.
+#[cfg(target_os = "linux")]
+async fn assert_a_backlog_leaves_a_worker_bounded(events: i32, requests: usize) {
     let app = App::without_worker().await;
     let tally = Tally::start().await;
     create_webhooks(&app, &tally.url(), 1, 100).await;
     let sql =
         "select count(hookpost.emit('1', 'a', to_jsonb(n), resource_url => repeat('x', 2000)))
-               from generate_series(1, 10000) n";
-    app.row(sql, &[]).await;
+               from generate_series(1, $1::integer) n";
+    app.row(sql, &[&events]).await;
 
     let worker = app.start_worker(&["--concurrency", "256"]).await;
     let process = format!("/proc/{}", worker.pid());
     let mut most_files = 0;
-    until("20,000 requests", async || {
-        most_files = most_files.max(fs::read_dir(format!("{process}/fd")).unwrap().count());
-        tally.requests() >= 20_000
+    until("the requests", async || {
+        most_files = most_files.max(std::fs::read_dir(format!("{process}/fd")).unwrap().count());
+        tally.requests() >= requests
     })
     .await;
 
-    let status = fs::read_to_string(format!("{process}/status")).unwrap();
+    let status = std::fs::read_to_string(format!("{process}/status")).unwrap();
     let peak = status
         .split_once("VmHWM:")
         .unwrap()
@@ -78,4 +87,17 @@ async fn a_million_due_deliveries_leave_a_workers_memory_and_sockets_bounded() {
         peak_mib < 100 && most_files < 700,
         "{peak_mib} MiB, {most_files} files"
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[cfg(target_os = "linux")]
+async fn a_backlog_of_200_megabytes_leaves_a_workers_memory_and_sockets_bounded() {
+    assert_a_backlog_leaves_a_worker_bounded(1000, 3000).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[cfg(target_os = "linux")]
+#[ignore = "full: queues a million deliveries"]
+async fn a_million_due_deliveries_leave_a_workers_memory_and_sockets_bounded() {
+    assert_a_backlog_leaves_a_worker_bounded(10_000, 20_000).await;
 }

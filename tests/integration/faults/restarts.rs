@@ -65,8 +65,7 @@ async fn a_stopping_worker_repeats_a_failed_report_while_other_requests_stay_ope
     assert_eq!(succeeded().await, 2);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn rolling_restarts_under_load_make_no_duplicate() {
+async fn restart_workers_in_turn(rounds: usize) {
     let app = App::without_worker().await;
     app.set("request_timeout = '10 minutes', retry_schedule = array_fill(interval '0', '{100}')")
         .await;
@@ -79,7 +78,7 @@ async fn rolling_restarts_under_load_make_no_duplicate() {
     let emit = "select count(hookpost.emit($1, 'a', to_jsonb(n)))
                 from generate_series($2::integer, $2 + 199) n";
 
-    for round in 0..12 {
+    for round in 0..rounds as i32 {
         let before = tally.requests();
         app.row(emit, &[&ACCOUNT, &(round * 200)]).await;
         until("sending", async || tally.requests() > before).await;
@@ -88,9 +87,24 @@ async fn rolling_restarts_under_load_make_no_duplicate() {
     }
     app.drain().await;
 
-    assert!(tally.counts() == [3; 2400], "{} requests", tally.requests());
+    assert!(
+        tally.counts() == vec![3; rounds * 200],
+        "{} requests",
+        tally.requests()
+    );
     assert_eq!(
         app.count("hookpost.attempts where error is not null").await,
         0
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rolling_restarts_under_load_make_no_duplicate() {
+    restart_workers_in_turn(3).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "full: more restarts, for rarer races"]
+async fn a_dozen_rolling_restarts_make_no_duplicate() {
+    restart_workers_in_turn(12).await;
 }

@@ -50,7 +50,8 @@ impl Database {
             create_migrated(Cluster::shared(), "migrated");
             "migrated"
         });
-        Self::created_with(&format!("template {}", *TEMPLATE)).await
+        // Copying the files takes half the work of the default, which logs every page.
+        Self::created_with(&format!("template {} strategy file_copy", *TEMPLATE)).await
     }
 
     /// A database without Hookpost, on the shared server.

@@ -7,6 +7,7 @@
 mod rules;
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use fastrand::Rng;
 use tokio_postgres::error::SqlState;
@@ -237,11 +238,10 @@ impl Run {
     }
 }
 
-/// `HOOKPOST_TEST_SEEDS` asks for more runs.
-#[tokio::test]
-async fn the_database_follows_the_model() {
+/// Together the runs must bring every rule into play.
+async fn compare_runs(seeds: Range<u64>) {
     let mut used_rules = BTreeSet::new();
-    for seed in 0..number_from_env("HOOKPOST_TEST_SEEDS", 9) {
+    for seed in seeds {
         println!("--- seed {seed}");
         let mut run = Run::start(seed).await;
         for step in 0..STEPS {
@@ -252,4 +252,16 @@ async fn the_database_follows_the_model() {
     }
 
     assert_eq!(used_rules.len(), 16, "only {used_rules:?} came into play");
+}
+
+/// `HOOKPOST_TEST_SEEDS` asks for more runs.
+#[tokio::test]
+async fn the_database_follows_the_model() {
+    compare_runs(0..number_from_env("HOOKPOST_TEST_SEEDS", 3)).await;
+}
+
+#[tokio::test]
+#[ignore = "full: more random runs"]
+async fn the_database_follows_the_model_for_further_seeds() {
+    compare_runs(3..9).await;
 }

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Shared by ./run, ./test and scripts/*, which source it from the repository's root.
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -66,6 +66,21 @@ need() {
 need_rust() {
   have cargo || die "Rust is missing. Install it from https://rustup.rs, and run this again."
   need cc build-essential
+  # On macOS, the build finds Homebrew's OpenSSL by itself.
+  [[ $OSTYPE != linux* || -n ${OPENSSL_DIR:-} ]] || pkg-config --exists openssl 2>/dev/null ||
+    apt_install libssl-dev pkg-config ||
+    die "OpenSSL's headers are missing. Install them (apt install libssl-dev pkg-config," \
+      "dnf install openssl-devel pkgconf)."
+}
+
+wasm_target=wasm32-unknown-unknown
+
+# Leaves a Rust with the WebAssembly target first on the PATH, or fails.
+need_wasm_target() {
+  local conda=$tools/rust-wasm
+  [[ -d $(rustc --print target-libdir --target $wasm_target) ]] && return
+  [[ ! -d $conda ]] && have rustup && rustup target add $wasm_target && return
+  conda_install "$conda" rust=1.96.0 rust-std-$wasm_target=1.96.0 && PATH=$conda/bin:$PATH
 }
 
 need_node() {
@@ -121,4 +136,75 @@ need_postgres() {
   postgres_bin "$major" ||
     die "PostgreSQL ${major:-15 or later} is missing. Install it (apt install postgresql${major:+-$major}," \
       "brew install postgresql@${major:-18}), or install micromamba and run this again."
+}
+
+# The rest is for the tests.
+
+cores=$(getconf _NPROCESSORS_ONLN)
+test_logs=${CARGO_TARGET_DIR:-target}/test-logs
+# The oldest and the newest that Hookpost supports.
+postgres_majors=(15 18)
+
+is_full() { [[ -n ${HOOKPOST_TEST_FULL:-} ]]; }
+
+# is_any_of "WORD..." CANDIDATE...
+is_any_of() {
+  local candidate
+  for candidate in "${@:2}"; do
+    [[ " $1 " == *" $candidate "* ]] && return
+  done
+  return 1
+}
+
+# skipped WHY: notes a check that cannot run on this machine. Under CI that is a failure.
+skipped() {
+  [[ -z ${CI:-} ]] || die "no check may be skipped under CI: $*"
+  mkdir -p "$test_logs"
+  echo "SKIPPED: $*" | tee -a "$test_logs/skipped" >&2
+}
+
+# Prints the directory of the server that the tests run on.
+test_postgres() {
+  if [[ -n ${HOOKPOST_PG_BIN:-} ]]; then
+    echo "$HOOKPOST_PG_BIN"
+  else
+    postgres_bin "${postgres_majors[0]}" || need_postgres ""
+  fi
+}
+
+use_test_postgres() {
+  HOOKPOST_PG_BIN=$(test_postgres)
+  export HOOKPOST_PG_BIN
+}
+
+postgres_with_plpgsql_check() {
+  local major directory
+  for ((major = postgres_majors[0]; major <= postgres_majors[1]; major++)); do
+    directory=$(postgres_bin "$major") || continue
+    if compgen -G "$directory/../lib/plpgsql_check.*" >/dev/null; then
+      echo "$directory"
+      return
+    fi
+  done
+  return 1
+}
+
+# The tests mostly wait, so more run at once than there are cores.
+cargo_test() {
+  RUST_TEST_THREADS=${RUST_TEST_THREADS:-$((cores * 3))} cargo test --locked --workspace "$@"
+}
+
+# node_test ARGUMENT...: Node's test runner. A test that skips itself counts as `skipped`, unless its
+# reason starts with "full:".
+node_test() {
+  local report skips test status=0
+  report=$(mktemp)
+  node --import tsx --test --test-reporter spec --test-reporter-destination stdout \
+    --test-reporter tap --test-reporter-destination "$report" "$@" || status=$?
+  skips=$(sed -n '/# SKIP full:/d; s/^ *ok [0-9]* - \(.*\) # SKIP */\1: /p' "$report")
+  rm "$report"
+  while read -r test; do
+    [[ -z $test ]] || skipped "$test"
+  done <<<"$skips"
+  return "$status"
 }

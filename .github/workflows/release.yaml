@@ -19,20 +19,7 @@ env:
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 120
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          # The upgrade test builds earlier releases.
-          fetch-depth: 0
-          persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
-      - name: Let bubblewrap make its namespaces
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: ./test
-      - run: scripts/check-release
+    uses: ./.github/workflows/test.yaml
 
   linux:
     strategy:

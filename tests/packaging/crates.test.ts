@@ -4,7 +4,7 @@ import { dirname, join, relative } from "node:path";
 import { test } from "node:test";
 
 import { reachesBuilder } from "./image.ts";
-import { binary, matches, root, run, scratch, target, version } from "./repository.ts";
+import { binary, matches, onlyInFull, root, run, scratch, target, version } from "./repository.ts";
 
 const [packed, cwd] = [scratch(), scratch()];
 const pack = ["package", "--locked", "--workspace", "--no-verify", "--allow-dirty"];
@@ -31,7 +31,9 @@ test("each crate has its licence, and its sources also reach the image's builder
   }
 });
 
-test("the crates, built outside the checkout, give a binary that delivers", async () => {
+const skip = onlyInFull("compiles the crates again");
+
+test("the crates, built outside the checkout, give a binary that delivers", { skip }, async () => {
   // Only these crates are compiled: the rest is the tests' build. That takes the same profile, and
   // the dev-dependencies' features, which --examples turns on. scripts/check-release does without.
   const patches = crates.map(({ name }) => `${name}.path = "${name}-${version}"`);

@@ -7,8 +7,9 @@ import { parse } from "yaml";
 
 import { matches, read, root, run, scratch, skipWithout, version } from "./repository.ts";
 
-const file = ".github/workflows/release.yaml";
-const workflow = parse(read(file));
+const files = ["release", "test"].map((name) => `.github/workflows/${name}.yaml`);
+const workflows = files.map((file) => parse(read(file)));
+const [release] = workflows;
 
 /** Runs the step that prepares a release for that tag, in a directory that it returns. */
 async function prepare(tag: string): Promise<string> {
@@ -17,7 +18,7 @@ async function prepare(tag: string): Promise<string> {
     cpSync(join(root, path), join(cwd, path), { recursive: true });
   }
   mkdirSync(join(cwd, "dist"));
-  const step = workflow.jobs.publish.steps.find(({ id }: { id?: string }) => id === "prepare");
+  const step = release.jobs.publish.steps.find(({ id }: { id?: string }) => id === "prepare");
   const env = {
     GITHUB_REF_NAME: tag,
     GITHUB_SERVER_URL: "https://git.example.com",
@@ -28,8 +29,8 @@ async function prepare(tag: string): Promise<string> {
   return cwd;
 }
 
-test("actionlint accepts the workflow", { skip: skipWithout("actionlint", /^v?\d/) }, async () => {
-  assert.equal(await run("actionlint", [file]), "");
+test("actionlint accepts the workflows", { skip: skipWithout("actionlint", /^v?\d/) }, async () => {
+  assert.equal(await run("actionlint", files), "");
 });
 
 test("every file names the same release, and the same Rust", () => {
@@ -40,10 +41,12 @@ test("every file names the same release, and the same Rust", () => {
   };
 
   assert.deepEqual(named, { npm: version, kubernetes: version, changelog: version });
-  assert.ok(read("Cargo.toml").includes(`rust-version = "${workflow.env.RUSTUP_TOOLCHAIN}"`));
+  for (const { env } of workflows) {
+    assert.ok(read("Cargo.toml").includes(`rust-version = "${env.RUSTUP_TOOLCHAIN}"`));
+  }
 });
 
-const skip = process.platform !== "linux" && "SKIPPED: the workflow's step needs GNU sed";
+const skip = process.platform !== "linux" && "the workflow's step needs GNU sed";
 
 test("a release's files name its image and its own docs", { skip }, async () => {
   const [prepared, cwd] = [await prepare(`v${version}`), scratch()];

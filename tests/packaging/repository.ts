@@ -52,5 +52,9 @@ export async function run(
 /** Why to skip a test of a program that only conda-forge has, or false if it is there. */
 export function skipWithout(program: string, answer: RegExp): string | false {
   const { stdout } = spawnSync(program, ["--version"], { encoding: "utf8" });
-  return !answer.test(stdout ?? "") && `SKIPPED: install ${program}, or micromamba to fetch it`;
+  return !answer.test(stdout ?? "") && `install ${program}, or micromamba to fetch it`;
 }
+
+/** Why to leave a test to `./test full`, or false in that run. */
+export const onlyInFull = (why: string): string | false =>
+  !process.env.HOOKPOST_TEST_FULL && `full: ${why}`;

@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../../../", import.meta.url));
 
-/** Installs the tarball that scripts/test-verifier packed into an empty directory. */
+/** Installs the tarball that scripts/build-tests packed into an empty directory. */
 export async function installPackage() {
   const { version } = JSON.parse(await readFile(join(root, "verifier-wasm/package.json"), "utf8"));
   const directory = await mkdtemp(join(tmpdir(), "hookpost-npm-"));

@@ -164,7 +164,6 @@ async fn compare(logs: &[Log; 2], url: &str, row_mark: &str, requests: usize) ->
 #[tokio::main]
 async fn main() -> Result<()> {
     let args = Args::parse();
-    hookpost::crypto::provider();
     let directory = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
     let mut postgres = LocalPostgres::open(&directory.path().join("postgres"))?;
     // These only make filling quicker.

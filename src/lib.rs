@@ -3,10 +3,10 @@
 
 mod client_certificate;
 pub mod commands;
-pub mod crypto;
 pub mod database;
 pub mod devkit;
 mod pem;
 mod process;
 pub mod schema;
+mod system_trust;
 pub mod variable;

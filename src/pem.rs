@@ -4,49 +4,67 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::sign::CertifiedKey;
-use x509_cert::der::{Decode, Encode};
-
-use crate::crypto;
+use native_tls::Certificate;
+use openssl::pkey::{PKey, Private};
+use openssl::ssl::SslContextBuilder;
+use openssl::x509::X509;
 
 /// The file's certificates: at least one.
-pub fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
+pub fn certificates(path: &Path) -> Result<Vec<X509>> {
     let name = path.display();
-    let certificates = CertificateDer::pem_slice_iter(read(path)?.as_bytes())
-        .collect::<Result<Vec<_>, _>>()
-        .with_context(|| format!("{name} is not valid PEM"))?;
+    let certificates = X509::stack_from_pem(read(path)?.as_bytes()).ok();
+    let certificates = certificates.with_context(|| format!("{name} has a damaged certificate"))?;
     ensure!(
         !certificates.is_empty(),
         "{name} has no certificate: expected a line \"-----BEGIN CERTIFICATE-----\""
     );
-    for (index, certificate) in certificates.iter().enumerate() {
-        x509_cert::Certificate::from_der(certificate)
-            .with_context(|| format!("certificate {} in {name} is damaged", index + 1))?;
-    }
     Ok(certificates)
 }
 
-/// A certificate with its chain, and its key. `names` are what the user calls the two files.
-pub fn identity(certificate: &Path, key: &Path, names: [&'static str; 2]) -> Result<CertifiedKey> {
-    let [certificate_name, key_name] = names;
-    let chain = certificates(certificate).context(certificate_name)?;
-    let key = private_key(key).context(key_name)?;
-    let key = crypto::provider().key_provider.load_private_key(key);
-    let key = key.context(key_name)?;
-    // rustls's own check that the two belong together refuses a version 1 certificate.
-    let certified = x509_cert::Certificate::from_der(&chain[0])?;
-    let certified = certified.tbs_certificate.subject_public_key_info.to_der()?;
-    ensure!(
-        key.public_key().is_none_or(|own| *own == *certified),
-        "{key_name} is not the key of {certificate_name}"
-    );
-    Ok(CertifiedKey::new(chain, key))
+/// The same, as a worker takes them.
+pub fn authorities(path: &Path) -> Result<Vec<Certificate>> {
+    let converted = |certificate: &X509| Ok(Certificate::from_der(&certificate.to_der()?)?);
+    certificates(path)?.iter().map(converted).collect()
 }
 
-fn private_key(path: &Path) -> Result<PrivateKeyDer<'static>> {
-    PrivateKeyDer::from_pem_slice(read(path)?.as_bytes())
+/// A certificate with its chain, and its key.
+pub struct Identity {
+    pub certificate: X509,
+    pub chain: Vec<X509>,
+    pub key: PKey<Private>,
+}
+
+impl Identity {
+    /// `names` are what the user calls the two files.
+    pub fn read(certificate: &Path, key: &Path, names: [&'static str; 2]) -> Result<Self> {
+        let [certificate_name, key_name] = names;
+        let mut chain = certificates(certificate).context(certificate_name)?;
+        let certificate = chain.remove(0);
+        let key = private_key(key).context(key_name)?;
+        ensure!(
+            certificate.public_key()?.public_eq(&key),
+            "{key_name} is not the key of {certificate_name}"
+        );
+        Ok(Self {
+            certificate,
+            chain,
+            key,
+        })
+    }
+
+    /// Fails if OpenSSL finds a key or a signature too weak.
+    pub fn add_to(&self, context: &mut SslContextBuilder) -> Result<()> {
+        context.set_certificate(&self.certificate)?;
+        for certificate in &self.chain {
+            context.add_extra_chain_cert(certificate.clone())?;
+        }
+        Ok(context.set_private_key(&self.key)?)
+    }
+}
+
+fn private_key(path: &Path) -> Result<PKey<Private>> {
+    // Without a passphrase, OpenSSL would ask for one on the terminal.
+    PKey::private_key_from_pem_passphrase(read(path)?.as_bytes(), b"")
         .ok()
         .with_context(|| format!("{} has no unencrypted PEM private key", path.display()))
 }

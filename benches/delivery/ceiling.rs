@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use bytes::Bytes;
 use hookpost_verifier::{Signer, Signing};
-use hookpost_worker::Options;
 use hookpost_worker::request::{Destination, Request};
 use hookpost_worker::send::{Excerpt, Network, Sender, Settings};
 use hyper::header::{HeaderMap, HeaderValue};
@@ -22,14 +21,14 @@ const OPEN_REQUESTS: u16 = 128;
 
 /// Requests a second.
 pub async fn measure(stage: &Stage, total: usize) -> Result<f64> {
-    let network = Network::new(&Options {
-        extra_roots: vec![stage.ca.certificate().clone()],
+    let network = Network {
+        authorities: vec![stage.ca.certificate().clone()],
         concurrency: OPEN_REQUESTS,
-        ..Options::default()
-    })?;
+        ..Network::default()
+    };
     let settings = Settings {
         brand: "BeepClock".into(),
-        request_timeout: Duration::from_secs(10),
+        request_timeout_ms: 10_000,
         allowed_networks: "127.0.0.1/32".into(),
     };
     let sender = Arc::new(Sender::new(&network, "", settings)?);
@@ -41,7 +40,7 @@ pub async fn measure(stage: &Stage, total: usize) -> Result<f64> {
         headers: HeaderMap::new(),
         is_svix: false,
         oauth: None,
-        trust: None,
+        own_authority: None,
     });
     stage.settle().await?;
     let next = Arc::new(AtomicUsize::new(0));

@@ -8,15 +8,16 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
+use hookpost::devkit::receiver::accept;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, Response};
 use hyper_util::rt::TokioIo;
+use openssl::ssl::SslAcceptor;
 use tokio::net::TcpSocket;
 use tokio::time::{sleep, timeout};
-use tokio_rustls::TlsAcceptor;
 use uuid::Uuid;
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -48,7 +49,7 @@ pub fn now_in_microseconds() -> u64 {
 }
 
 impl Receiver {
-    pub fn start(tls: TlsAcceptor, mutual_tls: TlsAcceptor) -> Result<Self> {
+    pub fn start(tls: SslAcceptor, mutual_tls: SslAcceptor) -> Result<Self> {
         let arrivals = Arc::default();
         Ok(Self {
             origin: listen(tls.clone(), Arc::clone(&arrivals))?,
@@ -108,7 +109,7 @@ impl Receiver {
 }
 
 /// Returns its origin.
-fn listen(tls: TlsAcceptor, arrivals: Arc<Mutex<Arrivals>>) -> Result<String> {
+fn listen(tls: SslAcceptor, arrivals: Arc<Mutex<Arrivals>>) -> Result<String> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
@@ -124,7 +125,7 @@ fn listen(tls: TlsAcceptor, arrivals: Arc<Mutex<Arrivals>>) -> Result<String> {
         while let Ok((socket, _)) = listener.accept().await {
             let (tls, arrivals) = (tls.clone(), arrivals.clone());
             tokio::spawn(async move {
-                let stream = TokioIo::new(tls.accept(socket).await?);
+                let stream = TokioIo::new(accept(&tls, socket).await?);
                 let service = service_fn(|request| answer(request, &arrivals));
                 anyhow::Ok(
                     http1::Builder::new()

@@ -1,17 +1,13 @@
 //! What all measurements share: one PostgreSQL with default settings, and one receiver.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result};
 use hookpost::database::Target;
 use hookpost::devkit::local_postgres::LocalPostgres;
-use hookpost::devkit::receiver::{LocalCa, server_params};
+use hookpost::devkit::receiver::{LocalCa, acceptor_builder, server_params};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use rustls::server::WebPkiClientVerifier;
-use rustls::{RootCertStore, ServerConfig};
+use openssl::ssl::{SslAcceptor, SslVerifyMode};
 use tempfile::TempDir;
 use tokio_postgres::Client;
-use tokio_rustls::TlsAcceptor;
 
 use crate::args::Args;
 use crate::chart::Bar;
@@ -132,16 +128,10 @@ impl Stage {
     }
 }
 
-fn mutual_tls(ca: &LocalCa) -> Result<TlsAcceptor> {
-    let provider = hookpost::crypto::provider();
-    let mut roots = RootCertStore::empty();
-    roots.add(ca.certificate().clone())?;
+fn mutual_tls(ca: &LocalCa) -> Result<SslAcceptor> {
     let (certificate, key) = ca.issue(&server_params(&["127.0.0.1"])?)?;
-    let config = ServerConfig::builder_with_provider(provider.clone())
-        .with_safe_default_protocol_versions()?
-        .with_client_cert_verifier(
-            WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build()?,
-        )
-        .with_single_cert(vec![certificate.into()], key.into())?;
-    Ok(Arc::new(config).into())
+    let mut builder = acceptor_builder(&certificate, &key)?;
+    builder.set_ca_file(ca.path())?;
+    builder.set_verify(SslVerifyMode::PEER | SslVerifyMode::FAIL_IF_NO_PEER_CERT);
+    Ok(builder.build())
 }

@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use tokio::runtime;
 
-use crate::{crypto, process};
+use crate::{process, system_trust};
 
 /// Webhook delivery that lives in your application's PostgreSQL.
 #[derive(Parser)]
@@ -57,7 +57,13 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<()> {
-    crypto::provider();
+    if let Command::Worker(_) = command {
+        #[allow(unsafe_code, reason = "it sets a variable of the environment")]
+        // SAFETY: no other thread has started yet.
+        unsafe {
+            system_trust::hide_bundle_from_openssl();
+        }
+    }
     let mut runtime = match command {
         // Handing requests between threads costs more than a second core gives. More workers scale.
         Command::Worker(_) => runtime::Builder::new_current_thread(),

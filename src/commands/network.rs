@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use hookpost_worker::send::Proxy;
+use hookpost_worker::Proxy;
 
 use crate::client_certificate::Files;
 

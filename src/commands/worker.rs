@@ -10,7 +10,7 @@ use axum::Router;
 use axum::http::StatusCode;
 use axum::http::header::CONNECTION;
 use axum::routing::get;
-use hookpost_worker::send::fit_concurrency;
+use hookpost_worker::send::Network;
 use hookpost_worker::{Mailer, Options};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
@@ -20,8 +20,8 @@ use tokio_util::task::AbortOnDropHandle;
 use super::network::NetworkArgs;
 use crate::client_certificate::Files;
 use crate::database::{self, DatabaseArgs, DirectArgs, Target};
-use crate::pem;
 use crate::process::{self, LogArgs};
+use crate::{pem, system_trust};
 
 const POOL_SIZE: usize = 4;
 
@@ -82,17 +82,17 @@ pub async fn run(args: Args) -> Result<()> {
     let shutdown = process::shutdown_token()?;
     let target = args.database.target()?;
     let direct = args.direct.target(&target)?;
-    let extra_roots = match &args.ca_file {
-        Some(path) => pem::certificates(path).context("--ca-file")?,
-        None => Vec::new(),
-    };
+    let mut authorities = system_trust::authorities()?;
+    if let Some(path) = &args.ca_file {
+        authorities.extend(pem::authorities(path).context("--ca-file")?);
+    }
     let proxy = args.network.proxy()?.map(Arc::new);
     let identity = args.network.client_certificate().map(Files::follow);
     let identity = identity.transpose()?;
     let mail = args
         .smtp_url
         .zip(args.mail_from)
-        .map(|(url, from)| Mailer::new(&url, &from, &extra_roots))
+        .map(|(url, from)| Mailer::new(&url, &from, &authorities))
         .transpose()?;
     let metrics_listener = match args.metrics_listen {
         Some(address) => {
@@ -103,14 +103,16 @@ pub async fn run(args: Args) -> Result<()> {
         None => None,
     };
     let options = Options {
-        concurrency: args.concurrency,
-        extra_roots,
-        identity,
-        proxy,
+        network: Network {
+            concurrency: args.concurrency,
+            authorities,
+            identity,
+            proxy,
+            ..Network::default()
+        },
         mail,
         metrics_listener,
         environment: args.environment,
-        ..Options::default()
     };
     work(&target, direct, options, shutdown).await
 }
@@ -122,16 +124,7 @@ pub async fn work(
     mut options: Options,
     shutdown: CancellationToken,
 ) -> Result<()> {
-    let open_files = process::raise_open_file_limit()?;
-    let concurrency = fit_concurrency(options.concurrency, open_files);
-    if concurrency < options.concurrency {
-        tracing::warn!(
-            "this process may open only {open_files} files, so it keeps to {concurrency} requests \
-             at once. For --concurrency {}, raise the limit (ulimit -n, LimitNOFILE)",
-            options.concurrency
-        );
-        options.concurrency = concurrency;
-    }
+    fit_sockets(&mut options.network, process::raise_open_file_limit()?);
     let pool = database::pool(target, POOL_SIZE)?;
     let waiting = async {
         tokio::select! {
@@ -150,6 +143,26 @@ pub async fn work(
     hookpost_worker::run(pool, wake, options, shutdown).await?;
     tracing::info!("worker stopped");
     Ok(())
+}
+
+/// Keeps the worker's sockets within the limit on open files.
+fn fit_sockets(network: &mut Network, open_files: u64) {
+    // The rest is for the database, name servers, mail and the runtime.
+    let sockets = open_files.saturating_sub((open_files / 4).max(32));
+    // A request that dials a host with both IPv4 and IPv6 may have two sockets.
+    let requests = (open_files / 2).min(sockets).max(1);
+    let wanted = network.concurrency;
+    if let Ok(requests) = u16::try_from(requests)
+        && requests < wanted
+    {
+        tracing::warn!(
+            "this process may open only {open_files} files, so it keeps to {requests} requests \
+             at once. For --concurrency {wanted}, raise the limit (ulimit -n, LimitNOFILE)"
+        );
+        network.concurrency = requests;
+    }
+    let spare = sockets.saturating_sub(network.concurrency.into());
+    network.idle_connections = network.idle_connections.min(spare as usize);
 }
 
 /// Until the worker takes the listener over: alive, but not ready. A liveness probe that got no

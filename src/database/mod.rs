@@ -1,7 +1,6 @@
 //! Connecting to PostgreSQL.
 
 mod addresses;
-mod home_made;
 mod listener;
 mod parameters;
 mod passfile;

@@ -6,24 +6,25 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fmt, io};
 
 use anyhow::{Context, Result};
+use openssl::ssl;
+use postgres_openssl::MakeTlsConnector;
 use tokio::time::timeout;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::tls::MakeTlsConnect;
 use tokio_postgres::{Client, Config, Error, Socket};
-use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::addresses::{Addresses, Resolve};
 use super::settings::{Host, Settings};
 use super::{parameters, tls};
 
 type Connection =
-    tokio_postgres::Connection<Socket, <MakeRustlsConnect as MakeTlsConnect<Socket>>::Stream>;
+    tokio_postgres::Connection<Socket, <MakeTlsConnector as MakeTlsConnect<Socket>>::Stream>;
 
 /// Displays as its hosts, which are no secret.
 #[derive(Clone)]
 pub struct Target {
     settings: Arc<Settings>,
-    tls: MakeRustlsConnect,
+    tls: MakeTlsConnector,
     /// The host to try first: the last that worked, so that a dead one is not waited for each time.
     first: Arc<AtomicUsize>,
     addresses: Arc<Addresses>,
@@ -133,7 +134,7 @@ impl Target {
 
     async fn connect_to(&self, configs: &[Config]) -> Result<(Client, Connection), Error> {
         let first = match configs[0].connect(self.tls.clone()).await {
-            Err(error) if is_tls_failure(&error) || is_barred(&error) => error,
+            Err(error) if is_tls_refusal(&error) || is_barred(&error) => error,
             result => return result,
         };
         // `allow` and `prefer` try the other way if the server objects to the first.
@@ -163,19 +164,28 @@ impl fmt::Display for Target {
 pub(super) fn may_pass(error: &Error) -> bool {
     match (error.code(), error.source()) {
         (Some(code), _) => !code.code().starts_with("28"),
-        (None, Some(cause)) => cause.is::<io::Error>() && !is_tls_failure(error),
+        (None, Some(cause)) => match tls_error(error) {
+            Some(_) => !is_tls_refusal(error),
+            None => cause.is::<io::Error>(),
+        },
         // Closed, or timed out.
         (None, None) => true,
     }
 }
 
-fn is_tls_failure(error: &Error) -> bool {
-    let cause = error
-        .source()
-        .and_then(|cause| cause.downcast_ref::<io::Error>());
-    cause
-        .and_then(io::Error::get_ref)
-        .is_some_and(|cause| cause.is::<rustls::Error>())
+/// One side has objected, as opposed to a connection that was cut off.
+fn is_tls_refusal(error: &Error) -> bool {
+    let reasons = tls_error(error).and_then(ssl::Error::ssl_error);
+    reasons.is_some_and(|reasons| !reasons.to_string().contains("unexpected eof"))
+}
+
+/// In the handshake, or after it and wrapped in an I/O error.
+fn tls_error(error: &Error) -> Option<&ssl::Error> {
+    let cause = error.source()?;
+    match cause.downcast_ref::<io::Error>() {
+        Some(cause) => cause.get_ref()?.downcast_ref(),
+        None => cause.source()?.downcast_ref(),
+    }
 }
 
 /// No line of `pg_hba.conf` allows this kind of connection.

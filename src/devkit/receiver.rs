@@ -4,7 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::Write;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::pin::Pin;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -13,24 +13,27 @@ use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
+use native_tls::Certificate;
+use openssl::pkey::PKey;
+use openssl::ssl::{Ssl, SslAcceptor, SslAcceptorBuilder, SslMethod};
+use openssl::x509::X509;
 use rcgen::{
     BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
     KeyUsagePurpose,
 };
-use rustls::ServerConfig;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
-use tokio_rustls::TlsAcceptor;
+use tokio_openssl::SslStream;
 
-use crate::{crypto, pem};
+use crate::pem;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A certificate authority kept in a directory, so that whoever trusts it once goes on doing so.
 pub struct LocalCa {
     issuer: Issuer<'static, KeyPair>,
-    certificate: CertificateDer<'static>,
+    certificate: Certificate,
     path: PathBuf,
 }
 
@@ -77,12 +80,12 @@ impl LocalCa {
         }
         Ok(Self {
             issuer: Issuer::new(params, key),
-            certificate: pem::certificates(&path)?.swap_remove(0),
+            certificate: pem::authorities(&path)?.swap_remove(0),
             path,
         })
     }
 
-    pub fn certificate(&self) -> &CertificateDer<'static> {
+    pub fn certificate(&self) -> &Certificate {
         &self.certificate
     }
 
@@ -98,7 +101,7 @@ impl LocalCa {
     }
 
     /// TLS for a server on this machine: `localhost`, `127.0.0.1` and `::1`.
-    pub fn localhost(&self) -> Result<TlsAcceptor> {
+    pub fn localhost(&self) -> Result<SslAcceptor> {
         let (certificate, key) = self.issue(&server_params(&["localhost", "127.0.0.1", "::1"])?)?;
         acceptor(&certificate, &key)
     }
@@ -119,20 +122,32 @@ pub fn server_params(names: &[&str]) -> Result<CertificateParams> {
     Ok(params)
 }
 
-pub fn acceptor(certificate: &rcgen::Certificate, key: &KeyPair) -> Result<TlsAcceptor> {
-    let provider = crypto::provider();
-    let config = ServerConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()?
-        .with_no_client_auth()
-        .with_single_cert(
-            vec![certificate.der().clone()],
-            PrivateKeyDer::Pkcs8(key.serialize_der().into()),
-        )?;
-    Ok(Arc::new(config).into())
+pub fn acceptor(certificate: &rcgen::Certificate, key: &KeyPair) -> Result<SslAcceptor> {
+    Ok(acceptor_builder(certificate, key)?.build())
+}
+
+pub fn acceptor_builder(
+    certificate: &rcgen::Certificate,
+    key: &KeyPair,
+) -> Result<SslAcceptorBuilder> {
+    let mut builder = SslAcceptor::mozilla_intermediate_v5(SslMethod::tls_server())?;
+    builder.set_certificate(&*X509::from_der(certificate.der())?)?;
+    builder.set_private_key(&*PKey::private_key_from_pkcs8(key.serialized_der())?)?;
+    Ok(builder)
+}
+
+/// The server's side of a handshake.
+pub async fn accept<S>(tls: &SslAcceptor, socket: S) -> Result<SslStream<S>>
+where
+    S: AsyncRead + AsyncWrite + Unpin,
+{
+    let mut stream = SslStream::new(Ssl::new(tls.context())?, socket)?;
+    Pin::new(&mut stream).accept().await?;
+    Ok(stream)
 }
 
 /// Serves `routes` over HTTPS until the future is dropped, which also closes every connection.
-pub async fn serve(mut listener: TcpListener, tls: TlsAcceptor, routes: Router) {
+pub async fn serve(mut listener: TcpListener, tls: SslAcceptor, routes: Router) {
     let mut connections = JoinSet::new();
     loop {
         // Unlike the socket's own `accept`, axum's waits and tries again after an error.
@@ -142,7 +157,7 @@ pub async fn serve(mut listener: TcpListener, tls: TlsAcceptor, routes: Router) 
         connections.spawn(async move {
             let served = async {
                 socket.set_nodelay(true)?;
-                let stream = TokioIo::new(tls.accept(socket).await?);
+                let stream = TokioIo::new(accept(&tls, socket).await?);
                 http1::Builder::new()
                     .serve_connection(stream, TowerToHyperService::new(routes))
                     .await?;

@@ -82,25 +82,15 @@ impl Database {
         Ok(None)
     }
 
-    /// As [`Self::rows`], for a statement that gives one row.
-    pub async fn row<T>(
-        &self,
-        sql: &str,
-        parameters: &Parameters<'_>,
-        read: impl FnMut(&Row) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let rows = self.rows(sql, parameters, read).await?;
-        Ok(rows.and_then(|mut rows| rows.pop()))
-    }
-
-    /// As [`Self::rows`], for a call that answers with one JSON value.
+    /// As [`Self::rows`], for a call that answers with one JSON value, or with no row.
     pub async fn answer<T: DeserializeOwned>(
         &self,
         sql: &str,
         parameters: &Parameters<'_>,
     ) -> Result<Option<T>> {
-        self.row(sql, parameters, |row| Ok(row.try_get::<_, Json<T>>(0)?.0))
-            .await
+        let read = |row: &Row| Ok(row.try_get::<_, Json<T>>(0)?.0);
+        let rows = self.rows(sql, parameters, read).await?;
+        Ok(rows.and_then(|mut rows| rows.pop()))
     }
 
     /// Records an outcome that is lost unless it is recorded, and so tries for a while.

@@ -10,10 +10,10 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_postgres::types::{Json, Type};
 
-use crate::Worker;
 use crate::gate::Gate;
 use crate::lease::{self, Report};
 use crate::send::{Network, Sender, Settings};
+use crate::worker::Worker;
 
 /// The most bytes of payload to hold at once.
 const BYTE_BUDGET: usize = 64 << 20;
@@ -63,19 +63,8 @@ struct Turn {
     wait_ms: u64,
     is_behind: bool,
     tests_waiting: bool,
-    brand: String,
-    request_timeout_ms: u64,
-    allowed_networks: String,
-}
-
-impl Turn {
-    fn settings(&self) -> Settings {
-        Settings {
-            brand: self.brand.clone(),
-            request_timeout: Duration::from_millis(self.request_timeout_ms),
-            allowed_networks: self.allowed_networks.clone(),
-        }
-    }
+    #[serde(flatten)]
+    settings: Settings,
 }
 
 /// A request that has ended, and the room that it took.
@@ -94,13 +83,12 @@ struct Dispatcher<'a> {
 pub async fn run(
     worker: &Arc<Worker>,
     network: Network,
-    concurrency: u16,
     tests_waiting: watch::Sender<Option<Arc<Sender>>>,
 ) -> Result<()> {
     let Some(refused) = refused_networks(worker).await? else {
         return Ok(());
     };
-    let most = usize::from(concurrency);
+    let most = usize::from(network.concurrency);
     let mut dispatcher = Dispatcher {
         worker,
         room: Room::default(),
@@ -124,8 +112,8 @@ pub async fn run(
             continue;
         };
         let sender = match last_sender.take() {
-            Some(sender) if sender.suits(&turn.settings()) => sender,
-            _ => Arc::new(Sender::new(&network, &refused, turn.settings())?),
+            Some(sender) if sender.suits(&turn.settings) => sender,
+            _ => Arc::new(Sender::new(&network, &refused, turn.settings.clone())?),
         };
         let sender = last_sender.insert(sender);
         if turn.tests_waiting {

@@ -6,10 +6,8 @@ use std::time::Duration;
 use std::{io, iter};
 
 use nix::errno::Errno;
-use rustls::{AlertDescription, CertificateError};
 
-const TLS_NEEDS: &str = "The server must offer TLS 1.3, or TLS 1.2 with ECDHE and AES-GCM or \
-                         ChaCha20, and have a certificate for this host";
+use crate::tls;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Failure {
@@ -19,12 +17,14 @@ pub enum Failure {
     Dns(String),
     #[error("address refused: the host has no public address")]
     NotPublic,
+    #[error("address refused: the host also has a private address, which a proxy might take")]
+    PartlyPrivate,
     #[error("address refused: plain http is only for allowed networks")]
     PlainHttp,
     #[error("connection: closed or reset before a response")]
     Closed,
     /// How some servers say that they have no cipher in common with us.
-    #[error("connection: closed or reset in the TLS handshake. {TLS_NEEDS}")]
+    #[error("connection: closed or reset in the TLS handshake. {}", tls::NEEDS)]
     ClosedInHandshake,
     #[error("connection: {0}")]
     Connection(String),
@@ -65,6 +65,10 @@ impl Failure {
         .then(|| Self::Own(error.to_string()))
     }
 
+    pub(crate) fn of_proxy(fault: &str) -> Self {
+        Self::Own(format!("its proxy {fault}"))
+    }
+
     /// Says that it happened on the way to a token.
     pub(crate) fn at_token_url(self) -> Self {
         match self {
@@ -82,10 +86,16 @@ impl Failure {
     }
 
     fn recognise(error: &(dyn Error + 'static)) -> Option<Self> {
-        use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
-
-        if let Some(error) = error.downcast_ref::<rustls::Error>() {
-            return Some(Self::Tls(tls_cause(error)));
+        if let Some(failure) = error.downcast_ref::<Self>() {
+            return Some(failure.clone());
+        }
+        if tls::is_tls_error(error) {
+            let is_cut_off = error.to_string().to_lowercase().contains("unexpected eof");
+            return Some(match is_cut_off || causes(error).any(is_reset) {
+                true if error.is::<native_tls::Error>() => Self::ClosedInHandshake,
+                true => Self::Closed,
+                false => Self::Tls(tls::explain(error)),
+            });
         }
         if let Some(error) = error.downcast_ref::<hyper::Error>() {
             if error.is_parse() {
@@ -95,11 +105,23 @@ impl Failure {
                 error.is_incomplete_message() || error.is_canceled() || error.is_closed();
             return is_closed.then_some(Self::Closed);
         }
-        let error = error.downcast_ref::<io::Error>()?;
-        match error.kind() {
-            BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof => Some(Self::Closed),
-            _ => Self::own(error),
+        match error.downcast_ref::<io::Error>() {
+            Some(_) if is_reset(error) => Some(Self::Closed),
+            Some(error) => Self::own(error),
+            None => Self::of_tunnel(error),
         }
+    }
+
+    /// hyper does not export the type of these errors, so only their text tells them apart.
+    fn of_tunnel(error: &dyn Error) -> Option<Self> {
+        Some(match error.to_string().strip_prefix("tunnel error: ")? {
+            "unsuccessful" => Self::Connection(
+                "the sender's proxy does not allow this host and port, or cannot reach it".into(),
+            ),
+            "proxy authorization required" => Self::of_proxy("refuses the login"),
+            "failed to create underlying connection" => Self::of_proxy("is down"),
+            _ => Self::Closed,
+        })
     }
 
     /// The label in the metrics.
@@ -107,7 +129,7 @@ impl Failure {
         match self {
             Self::Timeout(_) => "timeout",
             Self::Dns(_) => "dns",
-            Self::NotPublic | Self::PlainHttp => "address_refused",
+            Self::NotPublic | Self::PartlyPrivate | Self::PlainHttp => "address_refused",
             Self::Closed | Self::ClosedInHandshake | Self::Connection(_) => "connection",
             Self::Tls(_) => "tls",
             Self::InvalidResponse(_) | Self::InvalidWebhook(_) | Self::Refused(_) => "invalid",
@@ -130,59 +152,11 @@ pub(crate) fn causes<'a>(
     })
 }
 
-pub(crate) fn tls_cause(error: &rustls::Error) -> String {
-    use AlertDescription::*;
-    use rustls::Error::{AlertReceived, InvalidCertificate, InvalidMessage, PeerIncompatible};
+fn is_reset(error: &(dyn Error + 'static)) -> bool {
+    use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
 
-    match error {
-        InvalidCertificate(fault) if let Some(fault) = certificate_fault(fault) => {
-            format!("the certificate {fault}")
-        }
-        AlertReceived(CertificateRequired) => "the server asks for a client certificate".into(),
-        AlertReceived(
-            BadCertificate
-            | UnsupportedCertificate
-            | CertificateRevoked
-            | CertificateExpired
-            | CertificateUnknown
-            | UnknownCA,
-        ) => format!("the server refuses the sender's client certificate ({error})"),
-        AlertReceived(UnrecognisedName) => "the server has no certificate for this host".into(),
-        AlertReceived(NoApplicationProtocol) => "the server must offer HTTP/1.1".into(),
-        // TLS 1.2 has no alert of its own for a missing client certificate.
-        AlertReceived(HandshakeFailure) => {
-            format!("{error}. {TLS_NEEDS}. Or it asks for a client certificate")
-        }
-        AlertReceived(ProtocolVersion | InsufficientSecurity | InternalError)
-        | PeerIncompatible(_) => format!("{error}. {TLS_NEEDS}"),
-        InvalidMessage(rustls::InvalidMessage::InvalidContentType) => {
-            "the server does not speak TLS on this port".into()
-        }
-        _ => error.to_string(),
-    }
-}
-
-fn certificate_fault(fault: &CertificateError) -> Option<&'static str> {
-    use CertificateError::*;
-
-    Some(match fault {
-        Expired | ExpiredContext { .. } => "has expired",
-        NotValidYet | NotValidYetContext { .. } => "is not valid yet",
-        NotValidForNameContext { presented, .. } if presented.is_empty() => {
-            "names no host in its subjectAltName"
-        }
-        NotValidForName | NotValidForNameContext { .. } => "is for another host",
-        UnknownIssuer => "is self-signed or from an unknown authority, or its chain is incomplete",
-        InvalidPurpose | InvalidPurposeContext { .. } => "is not meant for a server",
-        BadSignature | UnsupportedSignatureAlgorithmContext { .. } => {
-            "has a wrong or weak signature. It needs SHA-256 or better, and RSA keys of 2048 bits"
-        }
-        Other(other) => match other.0.downcast_ref()? {
-            // What `openssl req -x509` makes is an authority's certificate.
-            webpki::Error::CaUsedAsEndEntity => "is self-signed, or an authority's own",
-            webpki::Error::UnsupportedCertVersion => "is of X.509 version 1, and needs version 3",
-            _ => return None,
-        },
-        _ => return None,
-    })
+    matches!(
+        error.downcast_ref().map(io::Error::kind),
+        Some(BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof)
+    )
 }

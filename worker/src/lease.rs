@@ -10,10 +10,10 @@ use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 use uuid::Uuid;
 
-use crate::Worker;
 use crate::failure::Failure;
 use crate::request::{Request, RequestReader};
 use crate::send::{Excerpt, Outcome, Sender};
+use crate::worker::Worker;
 
 /// What names a request to the database.
 #[derive(Clone, Copy, Debug, Serialize)]

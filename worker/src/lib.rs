@@ -3,7 +3,6 @@
 //! Internal to the `hookpost` command. No stable interface.
 #![doc(hidden)]
 
-pub mod certificate;
 mod database;
 mod dispatch;
 mod failure;
@@ -12,89 +11,41 @@ pub mod guard;
 mod lease;
 mod mail;
 mod metrics;
+mod monitoring;
+mod oauth;
+mod proxy;
 pub mod request;
 mod resolve;
 pub mod send;
 mod test_events;
+mod tls;
+mod tokens;
 mod upkeep;
+mod worker;
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use deadpool_postgres::Pool;
-use rustls::pki_types::CertificateDer;
-use rustls::sign::CertifiedKey;
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::database::Database;
-use crate::failure::Failure;
 pub use crate::mail::Mailer;
 use crate::metrics::Metrics;
+pub use crate::proxy::Proxy;
 pub use crate::resolve::Resolver;
-use crate::send::{Network, Proxy};
+use crate::send::Network;
+use crate::worker::Worker;
 
+#[derive(Default)]
 pub struct Options {
-    /// The most requests to have open at once.
-    pub concurrency: u16,
-    /// Certificate authorities to trust besides the system's.
-    pub extra_roots: Vec<CertificateDer<'static>>,
-    /// The sender's certificate and key, as they are at each moment.
-    pub identity: Option<watch::Receiver<Arc<CertifiedKey>>>,
-    pub proxy: Option<Arc<Proxy>>,
+    pub network: Network,
     pub mail: Option<Mailer>,
     pub metrics_listener: Option<TcpListener>,
     pub environment: Option<String>,
-    /// Stands in for the system's resolver.
-    pub resolver: Option<Arc<dyn Resolver>>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            concurrency: 1024,
-            extra_roots: Vec::new(),
-            identity: None,
-            proxy: None,
-            mail: None,
-            metrics_listener: None,
-            environment: None,
-            resolver: None,
-        }
-    }
-}
-
-/// What the worker's loops have in common.
-struct Worker {
-    database: Database,
-    environment: Option<String>,
-    /// Rung when there may be something to claim.
-    wake: Arc<Notify>,
-    /// Rung while more events have committed than one turn takes.
-    notice_behind: Notify,
-    mail_waiting: Notify,
-    last_own_fault: Mutex<Option<Instant>>,
-    metrics: Metrics,
-    shutdown: CancellationToken,
-}
-
-impl Worker {
-    async fn until_shutdown(&self, work: impl Future<Output = Result<()>>) -> Result<()> {
-        let ended = self.shutdown.run_until_cancelled(work).await;
-        ended.unwrap_or(Ok(()))
-    }
-
-    /// At most once a minute, since such a fault strikes every request alike.
-    fn warn_of_own_fault(&self, fault: &Failure) {
-        let mut last = self.last_own_fault.lock().expect("no holder panics");
-        if last.is_none_or(|time| time.elapsed() > Duration::from_secs(60)) {
-            *last = Some(Instant::now());
-            tracing::warn!("{fault}. The deliveries wait, and no attempt is used up");
-        }
-    }
 }
 
 /// Works until `shutdown`, then finishes and reports the open requests. It outlasts every fault of
@@ -105,7 +56,6 @@ pub async fn run(
     options: Options,
     shutdown: CancellationToken,
 ) -> Result<()> {
-    let network = Network::new(&options)?;
     let worker = Arc::new(Worker {
         database: Database::new(pool),
         environment: options.environment,
@@ -117,13 +67,13 @@ pub async fn run(
         shutdown,
     });
     let _metrics = options.metrics_listener.map(|listener| {
-        AbortOnDropHandle::new(tokio::spawn(metrics::serve(listener, worker.clone())))
+        AbortOnDropHandle::new(tokio::spawn(monitoring::serve(listener, worker.clone())))
     });
     let (tests_waiting, tests) = watch::channel(None);
     // In a task, so that it runs on the thread that polls the sockets.
     AbortOnDropHandle::new(tokio::spawn(async move {
         tokio::try_join!(
-            dispatch::run(&worker, network, options.concurrency, tests_waiting),
+            dispatch::run(&worker, options.network, tests_waiting),
             test_events::run(&worker, tests),
             mail::run(&worker, options.mail),
             worker.until_shutdown(upkeep::sweep(&worker)),

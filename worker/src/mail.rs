@@ -9,15 +9,15 @@ use lettre::message::header::{ContentType, MIME_VERSION_1_0};
 use lettre::message::{Mailbox, MultiPart};
 use lettre::transport::smtp;
 use lettre::{Address, Message};
-use rustls::pki_types::CertificateDer;
+use native_tls::Certificate;
+use serde::Deserialize;
 use tokio::time::timeout;
-use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 use url::Host;
 use uuid::Uuid;
 
 use self::server::{Server, Step};
-use crate::Worker;
+use crate::worker::Worker;
 
 /// For the whole dialogue.
 const SEND_TIMEOUT: Duration = Duration::from_secs(30);
@@ -27,6 +27,7 @@ pub struct Mailer {
     from: Mailbox,
 }
 
+#[derive(Deserialize)]
 struct Mail {
     id: Uuid,
     recipient: String,
@@ -36,17 +37,13 @@ struct Mail {
 }
 
 impl Mailer {
-    pub fn new(
-        smtp_url: &str,
-        from: &str,
-        extra_roots: &[CertificateDer<'static>],
-    ) -> Result<Self> {
+    pub fn new(smtp_url: &str, from: &str, authorities: &[Certificate]) -> Result<Self> {
         let from = one_line(from.trim()).and_then(|from| {
             let Mailbox { name, email } = from.parse()?;
             Ok(Mailbox::new(name, in_punycode(email.as_ref())?))
         });
         Ok(Self {
-            server: Server::new(smtp_url, extra_roots).context("--smtp-url")?,
+            server: Server::new(smtp_url, authorities).context("--smtp-url")?,
             from: from.context("--mail-from: expected an address, or Name <address>")?,
         })
     }
@@ -113,20 +110,9 @@ pub async fn run(worker: &Worker, mailer: Option<Mailer>) -> Result<()> {
 }
 
 async fn claim(worker: &Worker) -> Result<Option<Mail>> {
-    let read = |row: &Row| {
-        Ok(Mail {
-            id: row.try_get("id")?,
-            recipient: row.try_get("recipient")?,
-            subject: row.try_get("subject")?,
-            body: row.try_get("body")?,
-            html: row.try_get("html")?,
-        })
-    };
-    let sql = "select * from hookpost_private.claim_mail($1)";
-    worker
-        .database
-        .row(sql, &[(&worker.environment, Type::TEXT)], read)
-        .await
+    let sql = "select to_json(mail) from hookpost_private.claim_mail($1) mail";
+    let parameters = [(&worker.environment as _, Type::TEXT)];
+    worker.database.answer(sql, &parameters).await
 }
 
 async fn finish(worker: &Worker, mail: &Mail, error: Option<anyhow::Error>) -> Result<()> {

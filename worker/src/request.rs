@@ -5,14 +5,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use hookpost_verifier::Signer;
-use hyper::header::{HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use tokio_postgres::Row;
 use tokio_postgres::types::Json;
 use url::Url;
 use uuid::Uuid;
 
 use crate::failure::Failure;
-use crate::send::{Credentials, OwnTrust};
+use crate::oauth::Credentials;
 
 pub struct Request {
     pub delivery: Uuid,
@@ -32,7 +32,8 @@ pub struct Destination {
     /// Whether the Standard Webhooks headers are also sent under Svix's names.
     pub is_svix: bool,
     pub oauth: Option<Credentials>,
-    pub trust: Option<Arc<OwnTrust>>,
+    /// In PEM. It is trusted for this webhook, besides the usual ones.
+    pub own_authority: Option<Arc<str>>,
 }
 
 /// Reads rows of which only the first of each webhook has the destination.
@@ -85,7 +86,7 @@ impl Destination {
         let is_svix = signing == "svix";
         let signing = if is_svix { "standard" } else { signing }.parse()?;
         let oauth: Option<Json<Credentials>> = row.try_get("oauth")?;
-        let pem: Option<String> = row.try_get("ca_certificate")?;
+        let own_authority: Option<&str> = row.try_get("ca_certificate")?;
         Ok(Self {
             url: Url::parse(row.try_get("url")?).context("the URL")?,
             signer: Signer::new(signing, &id, &secrets, &private_keys?)?,
@@ -93,7 +94,7 @@ impl Destination {
             headers,
             is_svix,
             oauth: oauth.map(|Json(oauth)| oauth),
-            trust: pem.map(|pem| Arc::new(OwnTrust { webhook, pem })),
+            own_authority: own_authority.map(Arc::from),
         })
     }
 }

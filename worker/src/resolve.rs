@@ -1,4 +1,4 @@
-//! From a URL to the addresses that may be dialled. Nothing resolves it again after the guard.
+//! From a URL to the addresses that may be dialled. The guard is reqwest's resolver.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex};
 use std::{io, thread};
 
 use futures_util::FutureExt;
-use futures_util::future::{self, BoxFuture, Shared};
+use futures_util::future::Shared;
 use nix::errno::Errno;
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use tokio::sync::oneshot;
 use url::{Host, Url};
 
@@ -17,26 +18,16 @@ use crate::guard::Guard;
 
 const MOST_LOOKUPS: usize = 4096;
 
-pub trait Resolver: Send + Sync {
-    fn resolve(&self, host: &str) -> BoxFuture<'static, io::Result<Vec<IpAddr>>>;
-}
-
-type Lookup = Shared<oneshot::Receiver<Result<Vec<IpAddr>, Arc<io::Error>>>>;
+type LookUp = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
+type Found = Shared<oneshot::Receiver<Result<Vec<IpAddr>, Failure>>>;
 
 /// getaddrinfo cannot be cancelled and holds a thread. Each name gets one of its own, shared by its
 /// requests, so that none waits behind names whose server is dead.
-pub struct SystemResolver {
-    look_up: fn(&str) -> io::Result<Vec<IpAddr>>,
-    under_way: Arc<Mutex<HashMap<String, Lookup>>>,
-}
-
-impl Default for SystemResolver {
-    fn default() -> Self {
-        Self {
-            look_up: getaddrinfo,
-            under_way: Arc::default(),
-        }
-    }
+#[derive(Clone, Default)]
+pub struct Resolver {
+    /// In place of getaddrinfo.
+    stand_in: Option<Arc<LookUp>>,
+    under_way: Arc<Mutex<HashMap<String, Found>>>,
 }
 
 fn getaddrinfo(host: &str) -> io::Result<Vec<IpAddr>> {
@@ -47,90 +38,118 @@ fn getaddrinfo(host: &str) -> io::Result<Vec<IpAddr>> {
     }
 }
 
-impl SystemResolver {
-    fn start(&self, host: &str) -> io::Result<Lookup> {
+impl Resolver {
+    pub fn standing_in(look_up: Arc<LookUp>) -> Self {
+        Self {
+            stand_in: Some(look_up),
+            ..Self::default()
+        }
+    }
+
+    fn resolve(&self, host: &str) -> Result<Found, Failure> {
         let mut under_way = self.under_way.lock().expect("no holder panics");
-        if let Some(lookup) = under_way.get(host) {
-            return Ok(lookup.clone());
+        if let Some(found) = under_way.get(host) {
+            return Ok(found.clone());
         }
         if under_way.len() >= MOST_LOOKUPS {
-            // What the system says when it has no thread left.
-            return Err(Errno::EAGAIN.into());
+            return Err(Failure::Own("too many names are being looked up".into()));
         }
-        let (answer, lookup) = oneshot::channel();
-        let (name, look_up, all) = (host.to_owned(), self.look_up, self.under_way.clone());
-        thread::Builder::new().spawn(move || {
-            let found = look_up(&name);
-            all.lock().expect("no holder panics").remove(&name);
-            let _ = answer.send(found.map_err(Arc::new));
-        })?;
-        let lookup = lookup.shared();
-        under_way.insert(host.to_owned(), lookup.clone());
-        Ok(lookup)
+        let (answer, found) = oneshot::channel();
+        let (name, resolver) = (host.to_owned(), self.clone());
+        let look_up = move || {
+            let found = resolver.stand_in.as_deref().unwrap_or(&getaddrinfo)(&name);
+            let mut under_way = resolver.under_way.lock().expect("no holder panics");
+            under_way.remove(&name);
+            let _ = answer.send(found.map_err(failure_of));
+        };
+        thread::Builder::new().spawn(look_up).map_err(failure_of)?;
+        let found = found.shared();
+        under_way.insert(host.to_owned(), found.clone());
+        Ok(found)
     }
 }
 
-impl Resolver for SystemResolver {
-    fn resolve(&self, host: &str) -> BoxFuture<'static, io::Result<Vec<IpAddr>>> {
-        let lookup = match self.start(host) {
-            Ok(lookup) => lookup,
-            Err(error) => return future::err(error).boxed(),
-        };
-        let copy = |error: Arc<io::Error>| match error.raw_os_error() {
-            Some(code) => io::Error::from_raw_os_error(code),
-            None => io::Error::other(error),
-        };
-        Box::pin(async move { lookup.await.map_err(io::Error::other)?.map_err(copy) })
-    }
+fn failure_of(error: io::Error) -> Failure {
+    Failure::own(&error).unwrap_or_else(|| Failure::Dns(error.to_string()))
 }
 
-/// The addresses of the URL's host, whatever they are.
-pub async fn look_up(url: &Url, resolver: &dyn Resolver) -> Result<Vec<IpAddr>, Failure> {
-    Ok(match url.host() {
-        Some(Host::Ipv4(address)) => vec![address.into()],
-        Some(Host::Ipv6(address)) => vec![address.into()],
+/// The host of one URL, of whose addresses only those that the guard permits are ever given out.
+#[derive(Clone)]
+pub struct GuardedHost {
+    pub url: Url,
+    pub guard: Arc<Guard>,
+    pub resolver: Resolver,
+}
+
+impl GuardedHost {
+    /// A proxy resolves the name again and may take any of its addresses, so all must be permitted.
+    pub async fn check_for_proxy(&self) -> Result<(), Failure> {
+        let found = self.look_up().await?;
+        if found.len() > self.permitted(found)?.len() {
+            return Err(Failure::PartlyPrivate);
+        }
+        Ok(())
+    }
+
+    async fn look_up(&self) -> Result<Vec<IpAddr>, Failure> {
+        if let Some(address) = self.literal() {
+            return Ok(vec![address]);
+        }
+        let name = self.url.host_str().unwrap_or_default();
         // These names may use plain http, so no name server gets a say in where they lead.
-        Some(Host::Domain(name))
-            if name.trim_end_matches('.').rsplit('.').next() == Some("localhost") =>
-        {
-            vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
+        if name.trim_end_matches('.').rsplit('.').next() == Some("localhost") {
+            let mut loopback = vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
+            loopback.retain(|&address| self.guard.permits(address));
+            return Ok(loopback);
         }
-        Some(Host::Domain(name)) => resolver.resolve(name).await.map_err(|error| {
-            Failure::own(&error).unwrap_or_else(|| Failure::Dns(error.to_string()))
-        })?,
-        None => Vec::new(),
-    })
+        let found = self.resolver.resolve(name)?;
+        found.await.expect("no look-up panics")
+    }
+
+    /// reqwest dials a host that is an address without asking its resolver.
+    pub fn check_literal(&self) -> Result<(), Failure> {
+        match self.literal() {
+            Some(address) => routable(self.permitted(vec![address])?).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    fn literal(&self) -> Option<IpAddr> {
+        match self.url.host()? {
+            Host::Ipv4(address) => Some(address.into()),
+            Host::Ipv6(address) => Some(address.into()),
+            Host::Domain(_) => None,
+        }
+    }
+
+    /// At least one.
+    fn permitted(&self, mut found: Vec<IpAddr>) -> Result<Vec<SocketAddr>, Failure> {
+        found.retain(|&address| self.guard.permits(address));
+        if found.is_empty() {
+            return Err(Failure::NotPublic);
+        }
+        let is_plain = self.url.scheme() == "http";
+        found.retain(|&address| !is_plain || self.guard.permits_plain_http(address));
+        if found.is_empty() {
+            return Err(Failure::PlainHttp);
+        }
+        let port = self.url.port_or_known_default().unwrap_or_default();
+        Ok(found.into_iter().map(|ip| (ip, port).into()).collect())
+    }
 }
 
-/// Those that the guard permits: at least one.
-pub async fn permitted_addresses(
-    url: &Url,
-    resolver: &dyn Resolver,
-    guard: &Guard,
-) -> Result<Vec<SocketAddr>, Failure> {
-    let mut found = look_up(url, resolver).await?;
-    let mut narrow = |is_kept: &dyn Fn(IpAddr) -> bool, or_else: Failure| {
-        found.retain(|&address| is_kept(address));
-        if found.is_empty() {
-            Err(or_else)
-        } else {
-            Ok(())
-        }
-    };
-    let port = url.port_or_known_default().unwrap_or_default();
-    narrow(&|_| true, Failure::Dns("the name has no address".into()))?;
-    narrow(&|address| guard.permits(address), Failure::NotPublic)?;
-    if url.scheme() == "http" {
-        narrow(
-            &|address| guard.permits_plain_http(address),
-            Failure::PlainHttp,
-        )?;
+impl Resolve for GuardedHost {
+    fn resolve(&self, _: Name) -> Resolving {
+        let host = self.clone();
+        Box::pin(async move {
+            let addresses = routable(host.permitted(host.look_up().await?)?)?;
+            Ok(Box::new(addresses.into_iter()) as Addrs)
+        })
     }
-    Ok(found.into_iter().map(|ip| (ip, port).into()).collect())
 }
 
 /// Those that this machine can dial by itself: at least one.
-pub fn routable(mut addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, Failure> {
+fn routable(mut addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, Failure> {
     addresses.retain(has_route);
     if addresses.is_empty() {
         let cause = "the host has only IPv6 addresses, which the sender cannot reach";
@@ -147,45 +166,4 @@ fn has_route(address: &SocketAddr) -> bool {
             Ok(socket) => socket.connect(address).is_ok(),
             Err(error) => error.raw_os_error() != Some(Errno::EAFNOSUPPORT as i32),
         }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::RwLock;
-    use std::time::Duration;
-
-    use tokio::time::timeout;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn a_name_is_resolved_while_more_others_hang_than_the_runtime_has_threads() {
-        static SILENCE: RwLock<()> = RwLock::new(());
-        let resolver = SystemResolver {
-            look_up: |host| {
-                if host != "healthy" {
-                    drop(SILENCE.read());
-                }
-                Ok(vec![Ipv4Addr::LOCALHOST.into()])
-            },
-            ..SystemResolver::default()
-        };
-        let (end, ended) = std::sync::mpsc::channel::<()>();
-        let (begin, begun) = oneshot::channel();
-        thread::spawn(move || {
-            let _silence = SILENCE.write();
-            begin.send(()).unwrap();
-            let _ = ended.recv();
-        });
-        begun.await.unwrap();
-        for number in 0..1200 {
-            drop(resolver.resolve(&format!("dead{}", number % 600)));
-        }
-
-        let found = timeout(Duration::from_secs(60), resolver.resolve("healthy")).await;
-
-        assert_eq!(found.unwrap().unwrap(), [Ipv4Addr::LOCALHOST]);
-        assert_eq!(resolver.under_way.lock().unwrap().len(), 600);
-        drop(end);
-    }
 }

@@ -1,42 +1,28 @@
 //! Signing and sending one request.
 
-mod dial;
-mod network;
-mod oauth;
-mod pool;
-mod proxy;
+mod clients;
 mod response;
 mod retry_after;
-mod socket;
-mod tls;
-mod tokens;
-pub(crate) mod trust;
+mod transport;
 
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use bytes::Bytes;
 use futures_util::FutureExt;
-use http_body_util::Full;
-use hyper::header::{
-    ACCEPT, AUTHORIZATION, CONTENT_TYPE, HOST, HeaderMap, HeaderName, HeaderValue, USER_AGENT,
-};
-use hyper::{Method, StatusCode};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, HeaderValue, USER_AGENT};
+use reqwest::{Method, StatusCode};
+use serde::Deserialize;
 use tokio::time::{Instant, timeout_at};
-use url::{Position, Url};
 use uuid::Uuid;
 
-pub use self::network::Network;
-use self::network::{Head, Way};
-pub use self::oauth::Credentials;
-use self::oauth::Token;
-pub use self::pool::fit_concurrency;
-pub use self::proxy::Proxy;
-pub use self::trust::OwnTrust;
+pub use self::response::{Answer, Excerpt};
+pub use self::transport::Network;
+use self::transport::{Exchange, Transport};
 use crate::failure::Failure;
 use crate::guard::Guard;
+use crate::oauth::{Credentials, Token};
 use crate::request::{Destination, Request};
+use crate::tokens::Tokens;
 
 const STANDARD_HEADERS: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 const SVIX_HEADERS: [&str; 3] = ["svix-id", "svix-timestamp", "svix-signature"];
@@ -48,14 +34,6 @@ pub struct Outcome {
     /// Until the response's head, or the failure.
     pub duration: Duration,
     pub answer: Result<Answer, Failure>,
-}
-
-#[derive(Debug)]
-pub struct Answer {
-    pub status: StatusCode,
-    pub excerpt: Option<String>,
-    /// In seconds.
-    pub retry_after: Option<i32>,
 }
 
 impl Outcome {
@@ -76,26 +54,19 @@ impl Outcome {
     }
 }
 
-/// Of which responses the start of the body is kept.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Excerpt {
-    Always,
-    UnlessSuccess,
-}
-
 /// The database's settings that bear on a request.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Deserialize)]
 pub struct Settings {
     pub brand: String,
-    pub request_timeout: Duration,
+    pub request_timeout_ms: u64,
     pub allowed_networks: String,
 }
 
 /// Sends under one set of settings.
 pub struct Sender {
     settings: Settings,
-    network: Network,
-    guard: Arc<Guard>,
+    transport: Transport,
+    tokens: Tokens,
     user_agent: HeaderValue,
     /// The brand's headers: webhook id, event, delivery, attempt and signature.
     names: [HeaderName; 5],
@@ -103,10 +74,15 @@ pub struct Sender {
 
 impl Sender {
     pub fn new(network: &Network, refused_networks: &str, settings: Settings) -> Result<Self> {
-        let guard = Arc::new(Guard::new(refused_networks, &settings.allowed_networks)?);
+        let guard = Guard::new(refused_networks, &settings.allowed_networks)?;
         let name = |part| HeaderName::try_from(format!("x-{}-{part}", settings.brand));
         Ok(Self {
-            network: network.clone(),
+            transport: Transport::new(
+                network,
+                guard,
+                Duration::from_millis(settings.request_timeout_ms),
+            )?,
+            tokens: Tokens::default(),
             user_agent: format!("{}-Webhooks/1.0", settings.brand).try_into()?,
             names: [
                 name("webhook-id")?,
@@ -115,38 +91,29 @@ impl Sender {
                 name("attempt")?,
                 name("signature")?,
             ],
-            guard,
             settings,
         })
     }
 
     /// Whether to go on using it.
     pub fn suits(&self, settings: &Settings) -> bool {
-        self.settings == *settings
+        self.settings == *settings && !self.transport.has_old_identity()
     }
 
     pub async fn send(&self, request: &Request, excerpt: Excerpt) -> Outcome {
-        let _busy = self.network.pool.busy();
         let started_at = Instant::now();
-        let deadline = started_at + self.settings.request_timeout;
+        let deadline = started_at + self.transport.time_limit;
         let head = self.head(request, deadline).await;
         let duration = started_at.elapsed();
         let answer = match head {
-            Ok((mut head, token)) => {
-                let (mut answer, has_ended) =
-                    response::read(head.response, excerpt, deadline).await;
-                // A receiver that accepts a request before it has read it must get the rest.
-                let is_owed = answer.status.is_success();
-                let deadline = if is_owed { deadline } else { started_at };
-                if has_ended && timeout_at(deadline, head.connection.settle()).await == Ok(true) {
-                    self.network.pool.keep(head.route, head.connection);
-                }
+            Ok((exchange, token)) => {
+                let mut answer = self.transport.finish(exchange, excerpt, deadline).await;
                 if let Some(token) = token {
                     answer.excerpt = answer.excerpt.map(|text| token.hidden_in(&text));
                 }
                 Ok(answer)
             }
-            Err(failure) => Err(Box::pin(self.network.blame(failure)).await),
+            Err(failure) => Err(Box::pin(self.transport.blame(failure)).await),
         };
         Outcome {
             started_at,
@@ -160,32 +127,26 @@ impl Sender {
         &self,
         request: &Request,
         deadline: Instant,
-    ) -> Result<(Head, Option<Token>), Failure> {
+    ) -> Result<(Exchange, Option<Token>), Failure> {
         let destination = request.destination.as_deref().map_err(Failure::clone)?;
         let mut refused = None;
         loop {
             let (mut grant, mut token) = (None, None);
             if let Some(oauth) = &destination.oauth {
-                let tokens = &self.network.tokens;
-                let grant =
-                    grant.insert(tokens.grant(&destination.webhook_id, oauth, refused.as_ref()));
+                let webhook = &destination.webhook_id;
+                let grant = grant.insert(self.tokens.grant(webhook, oauth, refused.as_ref()));
                 let fetch = || Box::pin(self.by(deadline, self.fetch_token(oauth, destination)));
                 let shared = async { grant.result.get_or_init(fetch).await.clone() };
-                token = Some(
-                    self.by(deadline, shared)
-                        .await
-                        .map_err(Failure::at_token_url)?,
-                );
+                let granted = self.by(deadline, shared).await;
+                token = Some(granted.map_err(Failure::at_token_url)?);
             }
-            let way = self.way(&destination.url, destination);
-            let signed = || self.signed(request, destination, token.as_ref());
-            let head = self
-                .by(deadline, self.network.exchange(way, signed))
-                .await?;
-            let is_refused = head.response.status() == StatusCode::UNAUTHORIZED;
+            let signed = self.signed(request, destination, token.as_ref());
+            let sending = self.transport.send(signed, &destination.own_authority);
+            let exchange = self.by(deadline, sending).await?;
+            let is_refused = exchange.response.status() == StatusCode::UNAUTHORIZED;
             match grant {
                 Some(grant) if is_refused && refused.is_none() => refused = Some(grant),
-                _ => return Ok((head, token)),
+                _ => return Ok((exchange, token)),
             }
         }
     }
@@ -195,19 +156,11 @@ impl Sender {
         oauth: &Credentials,
         destination: &Destination,
     ) -> Result<Token, Failure> {
-        let (url, asked_at) = (oauth.url()?, Instant::now());
-        let request = || {
-            let mut request = oauth.request(&url)?;
-            request
-                .headers_mut()
-                .insert(USER_AGENT, self.user_agent.clone());
-            Ok(request)
-        };
-        let head = self
-            .network
-            .exchange(self.way(&url, destination), request)
-            .await?;
-        Token::read(head.response, asked_at).await
+        let (mut request, asked_at) = (oauth.request()?, Instant::now());
+        let headers = request.headers_mut();
+        headers.insert(USER_AGENT, self.user_agent.clone());
+        let sending = self.transport.send(request, &destination.own_authority);
+        Token::read(sending.await?.response, asked_at).await
     }
 
     fn by<T>(
@@ -215,18 +168,9 @@ impl Sender {
         deadline: Instant,
         work: impl Future<Output = Result<T, Failure>>,
     ) -> impl Future<Output = Result<T, Failure>> {
-        let time_limit = self.settings.request_timeout;
+        let time_limit = self.transport.time_limit;
         timeout_at(deadline, work)
             .map(move |done| done.unwrap_or(Err(Failure::Timeout(time_limit))))
-    }
-
-    fn way<'a>(&'a self, url: &'a Url, destination: &'a Destination) -> Way<'a> {
-        Way {
-            url,
-            own_trust: destination.trust.as_ref(),
-            guard: &self.guard,
-            time_limit: self.settings.request_timeout,
-        }
     }
 
     fn signed(
@@ -234,7 +178,7 @@ impl Sender {
         request: &Request,
         destination: &Destination,
         token: Option<&Token>,
-    ) -> Result<hyper::Request<Full<Bytes>>, Failure> {
+    ) -> reqwest::Request {
         let text =
             |value: &str| HeaderValue::from_str(value).expect("ids and signatures are ASCII");
         let mut buffer = Uuid::encode_buffer();
@@ -272,27 +216,12 @@ impl Sender {
         if let Some(traceparent) = &request.traceparent {
             headers.insert("traceparent", traceparent.clone());
         }
-        let anything = HeaderValue::from_static("*/*");
-        headers.entry(ACCEPT).or_insert(anything);
         if let Some(token) = token {
             headers.insert(AUTHORIZATION, token.authorization.clone());
         }
-        post_to(&destination.url, request.body.clone(), headers)
+        let mut signed = reqwest::Request::new(Method::POST, destination.url.clone());
+        *signed.headers_mut() = headers;
+        *signed.body_mut() = Some(request.body.clone().into());
+        signed
     }
-}
-
-fn post_to(
-    url: &Url,
-    body: Bytes,
-    mut headers: HeaderMap,
-) -> Result<hyper::Request<Full<Bytes>>, Failure> {
-    let host = HeaderValue::from_str(&url[Position::BeforeHost..Position::AfterPort]);
-    headers.insert(HOST, host.expect("hosts are ASCII"));
-    let mut request = hyper::Request::new(Full::new(body));
-    *request.method_mut() = Method::POST;
-    *request.headers_mut() = headers;
-    *request.uri_mut() = url[Position::BeforePath..Position::AfterQuery]
-        .parse()
-        .map_err(|error| Failure::InvalidWebhook(format!("the URL: {error}")))?;
-    Ok(request)
 }

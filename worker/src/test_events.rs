@@ -7,9 +7,9 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio_postgres::types::Type;
 
-use crate::Worker;
 use crate::request::{Request, RequestReader};
 use crate::send::{Excerpt, Sender};
+use crate::worker::Worker;
 
 /// `waiting` changes to the sender to use whenever the database has tests.
 pub async fn run(

@@ -10,7 +10,7 @@ use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 use uuid::Uuid;
 
-use crate::Worker;
+use crate::worker::Worker;
 
 #[derive(Deserialize)]
 struct Swept {

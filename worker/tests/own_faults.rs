@@ -1,10 +1,8 @@
 //! A binary of its own, since it takes the whole process's files away.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use hookpost_verifier::{Signer, Signing};
-use hookpost_worker::Options;
 use hookpost_worker::request::{Destination, Request};
 use hookpost_worker::send::{Excerpt, Network, Sender, Settings};
 use hyper::header::HeaderValue;
@@ -12,17 +10,13 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 
 #[tokio::test]
-#[allow(deprecated, reason = "the provider plays no part")]
 async fn having_no_socket_left_is_the_workers_own_fault_in_dialling_and_in_resolving() {
-    rustls::crypto::ring::default_provider()
-        .install_default()
-        .unwrap();
     let settings = Settings {
         brand: "Acme".into(),
-        request_timeout: Duration::from_secs(60),
+        request_timeout_ms: 60_000,
         allowed_networks: "127.0.0.1/32".into(),
     };
-    let network = Network::new(&Options::default()).unwrap();
+    let network = Network::default();
     let sender = Sender::new(&network, "0.0.0.0/0 ::/0", settings).unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let port = listener.local_addr().unwrap().port();
@@ -44,7 +38,7 @@ async fn having_no_socket_left_is_the_workers_own_fault_in_dialling_and_in_resol
                 headers: Default::default(),
                 is_svix: false,
                 oauth: None,
-                trust: None,
+                own_authority: None,
                 signer: Signer::new(Signing::Hmac, "1", &["secret"], &[]).unwrap(),
             })),
         };

@@ -12,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
 use hookpost_worker::Options;
+use hookpost_worker::send::Network;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -74,7 +75,10 @@ async fn serve(
     println!("Receiver  {url}, for the account {}", site.account());
 
     let options = Options {
-        extra_roots: vec![ca.certificate().clone()],
+        network: Network {
+            authorities: vec![ca.certificate().clone()],
+            ..Network::default()
+        },
         environment: Some(ENVIRONMENT.to_owned()),
         ..Options::default()
     };

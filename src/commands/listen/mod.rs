@@ -9,7 +9,7 @@ use std::net::Ipv4Addr;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use axum::http::{HeaderName, StatusCode};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hookpost_verifier::Verifier;
@@ -20,7 +20,7 @@ use self::forward::Forwarder;
 use self::receive::Inbox;
 use crate::commands::dev;
 use crate::devkit::receiver::{self, LocalCa};
-use crate::{crypto, process};
+use crate::process;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -99,8 +99,7 @@ fn kept_secret(path: &Path) -> Result<String> {
     file.lock()?;
     if file.metadata()?.len() == 0 {
         let mut key = [0; 32];
-        let filled = crypto::provider().secure_random.fill(&mut key);
-        filled.map_err(|_| anyhow!("the system gave no random bytes"))?;
+        openssl::rand::rand_bytes(&mut key)?;
         writeln!(file, "whsec_{}", BASE64_STANDARD.encode(key))?;
     }
     Ok(fs::read_to_string(path)?.trim().to_owned())

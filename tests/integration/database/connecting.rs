@@ -213,7 +213,7 @@ async fn a_self_signed_certificate_can_be_its_own_root() {
         Ok(true)
     );
     let refusal = connect_like_libpq(&server, &url(&server, "either", "other.test", &query)).await;
-    assert!(refusal.unwrap_err().contains("NotValidForName"));
+    assert!(refusal.unwrap_err().contains("hostname mismatch"));
 }
 
 /// The manual's chain. Before OpenSSL 3.2, a certificate without extensions is of version 1.
@@ -240,6 +240,9 @@ for issuer in root impostor intermediate too_deep limited leaf; do issue by_$iss
 issue expired db.test $(by root) -days -1
 issue authority db.test -extfile ca.ext $(by root)
 issue address db.test -extfile address.ext $(by root)
+issue common_address 127.0.0.1 $(by root)
+printf 'subjectAltName = IP:127.0.0.2' > other_address.ext
+issue other_address 127.0.0.1 -extfile other_address.ext $(by root)
 issue client certificate $(by root)
 "#;
 
@@ -256,18 +259,22 @@ async fn certificates_made_as_the_manual_shows_end_as_they_do_with_libpq() {
     );
     let mut server = start_server(&read("by_root.crt"), &read("by_root.key"), &[]);
 
-    for (chain, connects) in [
-        ("by_intermediate intermediate", true),
-        ("by_intermediate leaf intermediate", true),
-        ("authority", true),
-        ("address", true),
-        ("by_intermediate", false),
-        ("by_impostor impostor", false),
-        ("by_leaf leaf", false),
-        ("by_too_deep too_deep intermediate", false),
-        ("by_limited limited", false),
-        ("expired", false),
-        ("by_root", true),
+    for (chain, host, connects) in [
+        ("by_intermediate intermediate", "db.test", true),
+        ("by_intermediate leaf intermediate", "db.test", true),
+        ("authority", "db.test", true),
+        ("address", "db.test", true),
+        ("address", "127.0.0.1", true),
+        ("common_address", "127.0.0.1", true),
+        ("other_address", "127.0.0.1", false),
+        ("by_intermediate", "db.test", false),
+        ("by_impostor impostor", "db.test", false),
+        ("by_leaf leaf", "db.test", false),
+        ("by_too_deep too_deep intermediate", "db.test", false),
+        ("by_limited limited", "db.test", false),
+        ("expired", "db.test", false),
+        ("by_root", "127.0.0.1", false),
+        ("by_root", "db.test", true),
     ] {
         let names: Vec<_> = chain.split(' ').collect();
         let certificates: String = names.iter().map(|n| read(&format!("{n}.crt"))).collect();
@@ -275,12 +282,12 @@ async fn certificates_made_as_the_manual_shows_end_as_they_do_with_libpq() {
         server.stop(Signal::SIGINT);
         start_with_files(&mut server, &certificates, &key, &read("root.crt"), &[]);
 
-        let end = connect_like_libpq(&server, &url(&server, "either", "db.test", &root)).await;
+        let end = connect_like_libpq(&server, &url(&server, "either", host, &root)).await;
         assert_eq!(end.is_ok(), connects, "{chain}: {end:?}");
     }
 
     let refusal = connect_like_libpq(&server, &url(&server, "either", "other.test", &root)).await;
-    assert!(refusal.unwrap_err().contains("NotValidForName"));
+    assert!(refusal.unwrap_err().contains("hostname mismatch"));
     let client = async |key: &str| {
         let query = format!(
             "sslcert={0}/client.crt&sslkey={0}/{key}",

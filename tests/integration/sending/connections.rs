@@ -2,8 +2,9 @@
 
 use std::time::{Duration, SystemTime};
 
-use hookpost::devkit::receiver::{acceptor, server_params};
+use hookpost::devkit::receiver::{accept, acceptor, server_params};
 use rcgen::{BasicConstraints, IsCa, KeyPair};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket};
 
 use crate::support::{ACCOUNT, App, Peer, Process, Receiver, Wire, test_ca};
@@ -124,6 +125,24 @@ async fn a_connection_closed_or_reset_just_as_it_is_reused_does_not_cost_the_att
         for _ in 0..4 {
             assert_eq!(app.attempt_at(&wire.url()).await.status_code, Some(200));
         }
+    }
+}
+
+#[tokio::test]
+async fn a_connection_closed_without_ending_its_tls_does_not_cost_the_attempt() {
+    let app = App::start().await;
+    let wire = Wire::start(async |peer: Peer| {
+        let mut stream = accept(&test_ca().localhost()?, peer.stream).await?;
+        let mut request = [0; 8192];
+        let _ = stream.read(&mut request).await?;
+        stream.write_all(Peer::OK).await?;
+        anyhow::Ok(stream.read(&mut request).await?)
+    })
+    .await;
+
+    for _ in 0..3 {
+        let attempt = app.attempt_at(&format!("https://{}/", wire.address)).await;
+        assert_eq!(attempt.status_code, Some(200), "{attempt:?}");
     }
 }
 

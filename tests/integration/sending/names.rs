@@ -2,19 +2,20 @@
 //! every address that it gives is a port of this machine that the test holds.
 
 use std::collections::HashMap;
-use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::{io, thread};
 
-use futures_util::future::{self, BoxFuture};
 use hookpost::database::{Target, pool};
 use hookpost::devkit::receiver::{acceptor, server_params};
-use hookpost_worker::{Options, Resolver};
+use hookpost_worker::send::Network;
+use hookpost_worker::{Options, Proxy, Resolver};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::support::{App, Endpoint, Peer, Receiver, Role, Wire, free_port, test_ca};
+use crate::support::{App, Endpoint, PATIENCE, Peer, Receiver, Role, Wire, free_port, test_ca};
 
 const ALLOWED: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 const REFUSED: IpAddr = IpAddr::V4(Ipv4Addr::new(127, 0, 0, 2));
@@ -22,21 +23,22 @@ const NAME: &str = "hooks.example.com";
 const PUNYCODE: &str = "xn--bcher-kva.example";
 const UNANSWERED: &str = "unanswered.example.com";
 
+/// It never answers for a name that starts with [`UNANSWERED`], but counts the questions.
 #[derive(Default)]
-struct Names(Mutex<HashMap<String, Vec<IpAddr>>>);
+struct Names {
+    known: Mutex<HashMap<String, Vec<IpAddr>>>,
+    unanswered: AtomicUsize,
+}
 
-impl Resolver for Names {
-    fn resolve(&self, host: &str) -> BoxFuture<'static, io::Result<Vec<IpAddr>>> {
-        if host == UNANSWERED {
-            return Box::pin(future::pending());
+impl Names {
+    fn look_up(&self, host: &str) -> io::Result<Vec<IpAddr>> {
+        if host.starts_with(UNANSWERED) {
+            self.unanswered.fetch_add(1, Ordering::SeqCst);
+            thread::sleep(PATIENCE);
         }
-        let found = self
-            .0
-            .lock()
-            .unwrap()
-            .get(host.trim_end_matches('.'))
-            .cloned();
-        Box::pin(future::ready(found.ok_or(io::Error::other("no such name"))))
+        let known = self.known.lock().unwrap();
+        let found = known.get(host.trim_end_matches('.')).cloned();
+        found.ok_or(io::Error::other("no such name"))
     }
 }
 
@@ -52,6 +54,10 @@ struct Scene {
 
 impl Scene {
     async fn start() -> Self {
+        Self::behind(None).await
+    }
+
+    async fn behind(proxy: Option<Proxy>) -> Self {
         let app = App::without_worker().await;
         let params = server_params(&[NAME, PUNYCODE]).unwrap();
         let (certificate, key) = test_ca().issue(&params).unwrap();
@@ -59,9 +65,14 @@ impl Scene {
         let listener = TcpListener::bind((ALLOWED, port)).await.unwrap();
         let receiver = Receiver::on(listener, acceptor(&certificate, &key).unwrap());
         let names = Arc::new(Names::default());
+        let asked = names.clone();
         let options = Options {
-            extra_roots: vec![test_ca().certificate().clone()],
-            resolver: Some(names.clone()),
+            network: Network {
+                authorities: vec![test_ca().certificate().clone()],
+                resolver: Resolver::standing_in(Arc::new(move |host| asked.look_up(host))),
+                proxy: proxy.map(Arc::new),
+                ..Network::default()
+            },
             ..Options::default()
         };
         let pool = pool(&Target::exactly(&app.url(Role::Worker)).unwrap(), 4).unwrap();
@@ -78,7 +89,7 @@ impl Scene {
 
     fn point(&self, name: &str, addresses: &[IpAddr]) {
         self.names
-            .0
+            .known
             .lock()
             .unwrap()
             .insert(name.into(), addresses.into());
@@ -138,6 +149,45 @@ async fn a_name_that_now_leads_to_loopback_is_not_dialled() {
 }
 
 #[tokio::test]
+async fn a_name_that_comes_to_lead_to_a_refused_address_is_no_longer_handed_to_the_proxy() {
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let record = asked.clone();
+    let proxy = Wire::start(move |mut peer: Peer| {
+        let record = record.clone();
+        async move {
+            let head = peer.head().await?;
+            record.lock().unwrap().push(head);
+            peer.send(b"HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n")
+                .await
+        }
+    })
+    .await;
+    let scene = Scene::behind(Some(Proxy::new(&proxy.address.to_string()).unwrap())).await;
+    let times_asked = || {
+        asked
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|head| head.contains(NAME))
+            .count()
+    };
+
+    for (addresses, error, times) in [
+        (&[ALLOWED][..], "proxy does not allow", 1),
+        (&[REFUSED], "address refused", 1),
+        // The proxy might choose either.
+        (&[ALLOWED, REFUSED], "address refused", 1),
+    ] {
+        scene.point(NAME, addresses);
+
+        let attempt = scene.app.attempt_at(&scene.url(NAME)).await;
+
+        attempt.assert_failed_with(error);
+        assert_eq!(times_asked(), times);
+    }
+}
+
+#[tokio::test]
 async fn of_a_refused_and_an_allowed_address_only_the_allowed_is_dialled() {
     let scene = Scene::start().await;
     let trap = scene.trap().await;
@@ -189,6 +239,28 @@ async fn the_time_limit_covers_resolving() {
     let attempt = scene.app.attempt_at(&scene.url(UNANSWERED)).await;
 
     attempt.assert_failed_with("timeout");
+}
+
+/// Tokio has 512 threads for work that blocks.
+#[tokio::test]
+async fn a_name_is_resolved_while_600_others_hang_and_each_of_those_is_asked_for_once() {
+    let scene = Scene::start().await;
+    let app = &scene.app;
+    app.set("request_timeout = '200 ms'").await;
+    let sql = "select hookpost.create_webhook('dead' || n / 100, format('https://%s.n%s.example.com/', $1::text, n % 600))
+               from generate_series(0, 1199) n";
+    app.rows(sql, &[&UNANSWERED]).await;
+    app.run("select hookpost.emit(id, 'a', '{}') from hookpost.accounts")
+        .await;
+    app.wait_for("select count(*) = 1200 from hookpost.attempts", &[])
+        .await;
+    app.set("request_timeout = null").await;
+    scene.point(NAME, &[ALLOWED]);
+
+    let attempt = app.attempt_at(&scene.url(NAME)).await;
+
+    assert_eq!(attempt.status_code, Some(200));
+    assert_eq!(scene.names.unanswered.load(Ordering::SeqCst), 600);
 }
 
 #[tokio::test]

@@ -288,9 +288,10 @@ async fn a_test_and_a_delivery_arrive_through_proxy_oauth_and_mutual_tls_at_once
             ["a", "CN=sender", token]
         ]
     );
-    until("tunnels to the token URL and to the receiver", async || {
-        let tunnels = squid.tunnels();
-        tunnels.contains(&nginx.address) && tunnels.iter().any(|to| server.token_url.contains(to))
+    until("the token URL and the receiver in the log", async || {
+        let granted = squid.granted();
+        granted.contains(&format!("CONNECT {}", nginx.address))
+            && granted.contains(&format!("POST {}", server.token_url))
     })
     .await;
 }

@@ -1,8 +1,15 @@
 //! A webhook's `ca_certificate`.
 
-use serde_json::json;
+use std::time::{Duration, SystemTime};
 
-use crate::support::{ACCOUNT, App, Identity, Nginx, OpensslServer, assert_contains, by_hand};
+use hookpost::devkit::receiver::{acceptor, server_params};
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use serde_json::json;
+use tokio::net::TcpListener;
+
+use crate::support::{
+    ACCOUNT, App, Identity, Nginx, OpensslServer, Receiver, assert_contains, by_hand,
+};
 
 #[tokio::test]
 async fn it_is_trusted_for_its_webhook_alone_even_while_a_connection_is_kept() {
@@ -27,6 +34,27 @@ async fn it_is_trusted_for_its_webhook_alone_even_while_a_connection_is_kept() {
     )
     .await;
     assert_contains(&app.emit_and_settle("a").await.error.unwrap(), "TLS");
+}
+
+#[tokio::test]
+async fn an_intermediate_authority_needs_its_root_and_the_error_says_so() {
+    let app = App::start().await;
+    let root = Identity::make(&format!("{} -subj /CN=root", Identity::P256)).await;
+    let by_root = format!("-CA {} -CAkey {}", root.certificate, root.key);
+    let issuing = Identity::make(&format!("{} -subj /CN=issuing {by_root}", Identity::P256)).await;
+    let server = OpensslServer::start(&issuing.issue(Identity::P256).await, "").await;
+    let alone = format!("ca_certificate => '{}'", issuing.pem());
+    let (webhook, _) = app.create_webhook(ACCOUNT, &server.url, &alone).await;
+
+    let refused = app.emit_and_settle("a").await;
+    app.update_webhook(
+        webhook,
+        json!({"ca_certificate": issuing.pem() + &root.pem()}),
+    )
+    .await;
+
+    assert_contains(&refused.error.unwrap(), "a trusted root authority");
+    assert_eq!(app.emit_and_settle("a").await.status, "succeeded");
 }
 
 #[tokio::test]
@@ -56,6 +84,37 @@ async fn a_receivers_self_signed_certificate_is_trusted_however_it_was_pasted() 
 }
 
 #[tokio::test]
+async fn one_that_sql_saved_damaged_or_expired_fails_at_its_first_use_with_the_reason() {
+    let app = App::start().await;
+    let identity = Identity::self_signed().await;
+    let pem = identity.pem();
+    let mut lines = Vec::from_iter(pem.lines());
+    lines.remove(3);
+    let (mut params, key) = (CertificateParams::default(), KeyPair::generate().unwrap());
+    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    params.not_after = (SystemTime::now() - Duration::from_secs(60)).into();
+    let expired = CertifiedIssuer::self_signed(params, key).unwrap();
+    let key = KeyPair::generate().unwrap();
+    let own = server_params(&["127.0.0.1"]).unwrap();
+    let own = own.signed_by(&key, &expired).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let receiver = Receiver::on(listener, acceptor(&own, &key).unwrap());
+    let endpoint = receiver.endpoint(200);
+    let (webhook, _) = app.create_webhook(ACCOUNT, &endpoint.url, "").await;
+
+    for (given, cause) in [
+        (lines.join("\n"), "its CA certificate cannot be read"),
+        (expired.pem(), "has expired"),
+    ] {
+        app.update_webhook(webhook, json!({"ca_certificate": given}))
+            .await;
+
+        assert_contains(&app.emit_and_settle("a").await.error.unwrap(), cause);
+    }
+    assert_eq!(endpoint.request_count(), 0);
+}
+
+#[tokio::test]
 async fn what_is_no_certificate_is_refused_on_saving() {
     let (app, webhook, _) = by_hand().await;
     let identity = Identity::self_signed().await;
@@ -63,13 +122,10 @@ async fn what_is_no_certificate_is_refused_on_saving() {
         identity.pem(),
         std::fs::read_to_string(&identity.key).unwrap(),
     );
-    let mut lines = Vec::from_iter(pem.lines());
-    lines.remove(3);
 
     for (given, cause) in [
         (format!("{pem}{key}"), "contains a private key"),
         (pem[..200].to_owned(), "cut off or damaged"),
-        (lines.join("\n"), "cut off or damaged"),
         ("ca.pem".to_owned(), "must be PEM text"),
     ] {
         let changes = json!({"ca_certificate": given});

@@ -24,7 +24,7 @@ async fn assert_arrives_at_its_first_attempt(app: &App, delivery: Uuid) {
 }
 
 #[tokio::test]
-async fn deliveries_and_tests_go_through_the_proxy_to_the_address_that_was_checked() {
+async fn deliveries_and_tests_go_through_the_proxy_which_is_asked_for_the_host_by_name() {
     let app = App::without_worker().await;
     let squid = Squid::start().await;
     let worker = app.start_worker(&["--proxy", &squid.url()]).await;
@@ -46,15 +46,63 @@ async fn deliveries_and_tests_go_through_the_proxy_to_the_address_that_was_check
     let request = endpoint.first_request().await;
     assert_contains(request.header("host"), "localhost:");
     assert!(!request.headers.contains_key("proxy-authorization"));
-    let mut expected = [app.receiver.address, plain.address].map(|address| address.to_string());
+    let mut expected = [
+        format!("CONNECT 127.0.0.1:{}", squid.port),
+        format!("CONNECT localhost:{}", app.receiver.address.port()),
+        format!("POST {}", plain.url()),
+    ];
     expected.sort();
-    until("both tunnels in the log", async || {
-        squid.tunnels().len() >= 2
+    until("all three in the log", async || squid.granted().len() >= 3).await;
+    let mut granted = squid.granted();
+    granted.sort();
+    assert_eq!(granted, expected);
+}
+
+/// Only 127.0.0.2 is allowed, and so the proxy has to refuse 127.0.0.1.
+#[tokio::test]
+async fn nothing_goes_through_a_proxy_that_reaches_its_own_loopback_until_it_is_mended() {
+    let app = App::without_worker().await;
+    app.set("allowed_networks = '{127.0.0.2}', retry_schedule = '{}'")
+        .await;
+    let listener = TcpListener::bind("127.0.0.2:0").await.unwrap();
+    let receiver = Wire::on(listener, |peer| peer.always(Peer::OK));
+    app.create_webhook(ACCOUNT, &receiver.url(), "").await;
+    let open = Squid::start().await;
+    let worker = app.start_worker(&["--proxy", &open.url()]).await;
+
+    let delivery = app.emit_one().await;
+    let warning = worker.wait_for_log("no attempt is used up").await;
+    worker.stop().await;
+
+    assert_contains(&warning, "proxy does not refuse private addresses");
+    assert_eq!(receiver.connections(), 0);
+    let strict = Squid::documented_configuration().replace("127.0.0.0/8", "127.0.0.1/32");
+    let strict = Squid::with(&strict, free_port()).await;
+    let _worker = app.start_worker(&["--proxy", &strict.url()]).await;
+    assert_arrives_at_its_first_attempt(&app, delivery).await;
+}
+
+#[tokio::test]
+async fn a_login_that_is_refused_only_for_receivers_uses_up_no_attempt() {
+    let (app, _webhook) = unforgiving().await;
+    let proxy = Wire::start(async |mut peer: Peer| {
+        let own_port = peer.stream.get_ref().local_addr().unwrap().port();
+        let is_check = peer.head().await?.contains(&format!(":{own_port} "));
+        let status = if is_check { 403 } else { 407 };
+        let answer = format!("HTTP/1.1 {status} No\r\nContent-Length: 0\r\n\r\n");
+        peer.send(answer.as_bytes()).await
     })
     .await;
-    let mut tunnels = squid.tunnels();
-    tunnels.sort();
-    assert_eq!(tunnels, expected);
+    let worker = app
+        .start_worker(&["--proxy", &proxy.address.to_string()])
+        .await;
+
+    let delivery = app.emit_one().await;
+    worker.wait_for_log("proxy refuses the login").await;
+    worker.stop().await;
+
+    let _worker = app.start_worker(&[]).await;
+    assert_arrives_at_its_first_attempt(&app, delivery).await;
 }
 
 #[tokio::test]
@@ -79,9 +127,13 @@ async fn the_documented_proxy_refuses_a_private_address() {
     let _worker = app.start_worker(&["--proxy", &squid.url()]).await;
     let listener = Wire::start(|peer| peer.always(Peer::OK)).await;
 
-    let attempt = app.attempt_at(&listener.url()).await;
+    let tunnelled = app
+        .attempt_at(&format!("https://{}/", listener.address))
+        .await;
+    let forwarded = app.attempt_at(&listener.url()).await;
 
-    attempt.assert_failed_with("proxy does not allow this host and port (HTTP 403)");
+    tunnelled.assert_failed_with("proxy does not allow this host and port");
+    assert_eq!(forwarded.status_code, Some(403));
     assert_eq!(listener.connections(), 0);
     // Squid warns so when it does not run as root.
     let log = squid.process.log().replace("WARNING: no_suid", "");
@@ -176,12 +228,12 @@ async fn a_receivers_own_faults_still_count_behind_the_proxy() {
         .receiver
         .endpoint(Answer::status(200).after(&Gate::default()));
 
-    app.attempt_at(&hangs_up.url())
+    app.attempt_at(&format!("https://{}/", hangs_up.address))
         .await
         .assert_failed_with("closed or reset");
     app.attempt_at(&format!("https://{}/", closed.unwrap()))
         .await
-        .assert_failed_with("cannot reach this host and port (HTTP 503)");
+        .assert_failed_with("this host and port, or cannot reach it");
     app.set("request_timeout = '500 milliseconds'").await;
     app.attempt_at(&silent.url)
         .await

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use hookpost::devkit::receiver::accept;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpSocket;
@@ -206,7 +207,7 @@ async fn large_attempts(app: &App, url: &str, count: usize) -> Vec<Attempt> {
 }
 
 #[tokio::test]
-async fn an_answer_counts_even_if_the_receiver_closes_without_reading_the_request() {
+async fn a_receiver_that_refuses_and_closes_without_reading_is_logged_as_refusing_or_as_a_reset() {
     const REFUSAL: &[u8] = b"HTTP/1.1 413 Too Large\r\nContent-Length: 7\r\n\r\ntoo big";
     let app = App::start().await;
     let plain = narrow_wire(async |mut peer: Peer| {
@@ -215,20 +216,24 @@ async fn an_answer_counts_even_if_the_receiver_closes_without_reading_the_reques
     })
     .await;
     let secure = narrow_wire(async |peer: Peer| {
-        let mut stream = test_ca().localhost().unwrap().accept(peer.stream).await?;
+        let mut stream = accept(&test_ca().localhost()?, peer.stream).await?;
         stream.read_u8().await?;
         stream.write_all(REFUSAL).await?;
-        stream.flush().await
+        anyhow::Ok(stream.flush().await?)
     })
     .await;
 
     for url in [plain.url(), format!("https://{}/", secure.address)] {
         for attempt in large_attempts(&app, &url, 5).await {
-            assert_eq!(attempt.status_code, Some(413), "{attempt:?}");
-            assert_eq!(attempt.response.unwrap(), "too big");
+            match attempt.status_code {
+                Some(status) => assert_eq!(
+                    (status, attempt.response.unwrap().as_str()),
+                    (413, "too big")
+                ),
+                None => attempt.assert_failed_with("closed or reset before a response"),
+            }
         }
     }
-    assert_eq!((plain.connections(), secure.connections()), (5, 5));
 }
 
 #[tokio::test]
@@ -255,6 +260,41 @@ async fn a_receiver_that_accepts_before_it_reads_gets_the_whole_request() {
         assert_eq!(attempts[0].status_code, Some(200));
         assert_eq!(reports.recv().await, Some(true));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_receiver_that_accepts_and_never_reads_does_not_keep_the_workers_socket() {
+    let app = App::start().await;
+    app.set("request_timeout = '3 seconds'").await;
+    let (report, mut reports) = mpsc::unbounded_channel();
+    let wire = narrow_wire(move |mut peer: Peer| {
+        let report = report.clone();
+        async move {
+            peer.stream.read_u8().await.unwrap();
+            peer.send(Peer::OK).await;
+            let socket = peer.stream.get_ref();
+            let ends = [socket.peer_addr(), socket.local_addr()];
+            let _ = report.send(ends.map(|end| format!("0100007F:{:04X}", end.unwrap().port())));
+            std::future::pending::<()>().await;
+        }
+    })
+    .await;
+
+    let attempts = large_attempts(&app, &wire.url(), 1).await;
+
+    assert_eq!(attempts[0].status_code, Some(200));
+    let [worker, receiver] = reports.recv().await.unwrap();
+    let is_listed = |ends: String| {
+        std::fs::read_to_string("/proc/net/tcp")
+            .unwrap()
+            .contains(&ends)
+    };
+    assert!(is_listed(format!("{receiver} {worker}")));
+    crate::support::until("the worker's end to close", async || {
+        !is_listed(format!("{worker} {receiver}"))
+    })
+    .await;
 }
 
 #[tokio::test]

@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use crate::support::{ACCOUNT, App, Peer, Process, Wire, number_from_env, tool};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+
+use crate::support::{ACCOUNT, App, Peer, Process, Wire, tool};
 
 /// The command, under a hard limit on open files.
 fn limited(command: &Command, open_files: u64) -> Command {
@@ -23,10 +25,20 @@ fn limited(command: &Command, open_files: u64) -> Command {
     shell
 }
 
-/// `HOOKPOST_TEST_CONCURRENCY=1024` gives it the size of the default worker, given `ulimit -n 8192`.
 #[tokio::test]
-async fn no_attempt_fails_for_want_of_a_socket_however_many_receivers_there_are() {
-    let concurrency = number_from_env("HOOKPOST_TEST_CONCURRENCY", 64);
+async fn no_attempt_fails_for_want_of_a_socket_with_200_receivers() {
+    send_to_three_receivers_a_slot(64).await;
+}
+
+#[tokio::test]
+#[ignore = "full: 3,000 receivers"]
+async fn no_attempt_fails_for_want_of_a_socket_with_3000_receivers() {
+    let (_, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
+    setrlimit(Resource::RLIMIT_NOFILE, hard.min(10_240), hard).unwrap();
+    send_to_three_receivers_a_slot(1024).await;
+}
+
+async fn send_to_three_receivers_a_slot(concurrency: u64) {
     let mut receivers = Vec::new();
     for _ in 0..3 * concurrency {
         receivers.push(Wire::start(|peer: Peer| peer.always(Peer::OK)).await);

@@ -7,7 +7,7 @@ use hookpost::devkit::receiver::{acceptor, server_params};
 use rcgen::KeyPair;
 use tokio::net::TcpListener;
 
-use crate::support::{App, Attempt, Identity, OpensslServer, Receiver, Scratch, Wire};
+use crate::support::{App, Attempt, Identity, OpensslServer, Process, Receiver, Scratch, Wire};
 
 async fn attempt(app: &App, identity: &Identity, flags: &str) -> Attempt {
     let server = OpensslServer::start(identity, flags).await;
@@ -52,12 +52,54 @@ async fn p521_works_in_the_certificate_in_its_authority_and_for_the_key_exchange
     let namesake = Identity::make(&format!("{} -subj /CN=authority", key_on("P-521"))).await;
     attempt(&app, &namesake.issue(Identity::P256).await, "")
         .await
-        .assert_failed_with("wrong or weak signature");
+        .assert_failed_with("does not lead to a trusted root");
+    let weak = authority.issue("-newkey rsa:768").await;
+    attempt(&app, &weak, "-cipher DEFAULT@SECLEVEL=0")
+        .await
+        .assert_failed_with("key too weak");
+}
+
+#[tokio::test]
+async fn a_receiver_with_only_cbc_ciphers_or_no_ecdhe_is_reached() {
+    let app = App::without_worker().await;
+    let identity = Identity::make(&format!("-newkey rsa:2048 {}", Identity::LOOPBACK)).await;
+    let _worker = app
+        .start_worker(&["--ca-file", &identity.certificate])
+        .await;
+
+    for cipher in [
+        "ECDHE-RSA-AES128-SHA256",
+        "ECDHE-RSA-AES256-SHA",
+        "AES128-GCM-SHA256",
+    ] {
+        let attempt = attempt(&app, &identity, &format!("-tls1_2 -cipher {cipher}")).await;
+
+        assert_eq!(attempt.status_code, Some(200), "{cipher}: {attempt:?}");
+    }
+}
+
+#[tokio::test]
+async fn the_systems_authorities_are_trusted_also_beside_a_webhooks_own() {
+    let app = App::without_worker().await;
+    let authority = Identity::make(&format!("{} -subj /CN=authority", Identity::P256)).await;
+    let mut command = app.worker_command(&[]);
+    command.env("SSL_CERT_FILE", &authority.certificate);
+    let _worker = Process::spawn(command);
+    let identity = authority.issue(Identity::P256).await;
+    let server = OpensslServer::start(&identity, "").await;
+    let own = format!(
+        "ca_certificate => '{}'",
+        Identity::self_signed().await.pem()
+    );
+    app.create_webhook("acme", &server.url, &own).await;
+
+    assert_eq!(app.emit_and_settle("a").await.status, "succeeded");
+    assert_eq!(attempt(&app, &identity, "").await.status_code, Some(200));
 }
 
 #[tokio::test]
 async fn a_failed_handshake_says_what_the_receiver_must_offer() {
-    const NEEDS: &str = "must offer TLS 1.3, or TLS 1.2 with ECDHE and AES-GCM or ChaCha20";
+    const NEEDS: &str = "must offer TLS 1.2 or later";
     let app = App::without_worker().await;
     let identity = Identity::make(&format!("-newkey rsa:2048 {}", Identity::LOOPBACK)).await;
     let _worker = app
@@ -65,8 +107,7 @@ async fn a_failed_handshake_says_what_the_receiver_must_offer() {
         .await;
 
     for (flags, cause) in [
-        ("-tls1_2 -cipher ECDHE-RSA-AES128-SHA256", NEEDS),
-        ("-tls1_2 -cipher AES128-GCM-SHA256", NEEDS),
+        ("-tls1_2 -cipher NULL-SHA256@SECLEVEL=0", NEEDS),
         ("-tls1_1 -cipher DEFAULT@SECLEVEL=0", NEEDS),
         ("-tls1 -cipher DEFAULT@SECLEVEL=0", NEEDS),
         ("-tls1_3 -Verify 1", "asks for a client certificate"),
@@ -87,19 +128,30 @@ async fn a_failed_handshake_says_what_the_receiver_must_offer() {
 #[tokio::test]
 async fn a_self_signed_certificate_in_the_ca_file_is_trusted_for_its_own_host() {
     let app = App::without_worker().await;
-    for (names, error) in [
-        (Identity::LOOPBACK, None),
-        ("-subj /CN=127.0.0.1", None),
+    for (host, names, error) in [
+        ("127.0.0.1", Identity::LOOPBACK, None),
+        ("localhost", "-subj /CN=localhost", None),
         (
-            "-subj /CN=127.0.0.1 -addext subjectAltName=email:it@example.com",
+            "localhost",
+            "-subj /CN=localhost -addext subjectAltName=email:it@example.com",
             None,
         ),
         // Without its configuration, OpenSSL adds no extension. Before 3.2, that makes version 1.
-        ("-subj /CN=127.0.0.1 -config /dev/null", None),
-        ("-subj /CN=example.com", Some("is for another host")),
+        ("localhost", "-subj /CN=localhost -config /dev/null", None),
         (
-            "-subj /CN=127.0.0.1 -addext subjectAltName=DNS:example.com",
+            "localhost",
+            "-subj /CN=example.com",
             Some("is for another host"),
+        ),
+        (
+            "localhost",
+            "-subj /CN=localhost -addext subjectAltName=DNS:example.com",
+            Some("is for another host"),
+        ),
+        (
+            "127.0.0.1",
+            "-subj /CN=127.0.0.1",
+            Some("its subjectAltName lacks this address"),
         ),
     ] {
         let identity = Identity::make(&format!("{} {names}", Identity::P256)).await;
@@ -107,7 +159,8 @@ async fn a_self_signed_certificate_in_the_ca_file_is_trusted_for_its_own_host() 
             .start_worker(&["--ca-file", &identity.certificate])
             .await;
 
-        let own = attempt(&app, &identity, "").await;
+        let server = OpensslServer::start(&identity, "").await;
+        let own = app.attempt_at(&server.url.replace("127.0.0.1", host)).await;
         let stranger = attempt(&app, &Identity::self_signed().await, "").await;
 
         match error {
@@ -123,7 +176,10 @@ async fn a_self_signed_certificate_in_the_ca_file_is_trusted_for_its_own_host() 
 async fn a_certificate_that_is_marked_as_no_authority_vouches_only_for_itself() {
     let app = App::without_worker().await;
     let mark = "-config /dev/null -addext basicConstraints=CA:FALSE";
-    let identity = Identity::make(&format!("{} {mark} -subj /CN=127.0.0.1", Identity::P256)).await;
+    let identity = Identity::make(
+        &format!("{} {mark} {}", Identity::P256, Identity::LOOPBACK).replace("=server", "=pinned"),
+    )
+    .await;
     let _worker = app
         .start_worker(&["--ca-file", &identity.certificate])
         .await;
@@ -132,7 +188,7 @@ async fn a_certificate_that_is_marked_as_no_authority_vouches_only_for_itself() 
     let vouched_for = attempt(&app, &identity.issue(Identity::P256).await, "").await;
 
     assert_eq!(own.status_code, Some(200), "{own:?}");
-    vouched_for.assert_failed_with("TLS: the certificate");
+    vouched_for.assert_failed_with("TLS: the certificate is not trusted (invalid CA certificate)");
 }
 
 #[tokio::test]

@@ -11,9 +11,9 @@ use axum::extract::State;
 use axum::http::{self, HeaderMap};
 use bytes::Bytes;
 use hookpost::devkit::receiver::{LocalCa, serve};
+use openssl::ssl::SslAcceptor;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
-use tokio_rustls::TlsAcceptor;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Scratch, eventually};
@@ -232,7 +232,7 @@ impl Receiver {
         Self::on(listener, test_ca().localhost().unwrap())
     }
 
-    pub fn on(listener: TcpListener, tls: TlsAcceptor) -> Self {
+    pub fn on(listener: TcpListener, tls: SslAcceptor) -> Self {
         let endpoints = Endpoints::default();
         let routes = Router::new().fallback(route).with_state(endpoints.clone());
         Self {

@@ -90,12 +90,12 @@ impl Squid {
         )
     }
 
-    /// Where the tunnels that have ended led.
-    pub fn tunnels(&self) -> Vec<String> {
+    /// The method and target of each tunnel that has ended, and of each request that was passed on.
+    pub fn granted(&self) -> Vec<String> {
         let log = fs::read_to_string(self.directory.join("log")).unwrap();
-        let granted = log.lines().filter(|line| line.contains("TCP_TUNNEL/200"));
+        let granted = log.lines().filter(|line| line.contains("/200 "));
         granted
-            .filter_map(|line| Some(line.split_whitespace().nth(6)?.to_owned()))
+            .map(|line| Vec::from_iter(line.split_whitespace().skip(5).take(2)).join(" "))
             .collect()
     }
 }

@@ -71,14 +71,20 @@ impl Peer {
     pub const OK: &[u8] = b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n";
     pub const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n";
 
-    /// The next request's head and body, as they were sent.
-    pub async fn request(&mut self) -> Option<(String, Vec<u8>)> {
+    /// The next request's head, as it was sent.
+    pub async fn head(&mut self) -> Option<String> {
         let mut head = String::new();
         while !head.ends_with("\r\n\r\n") {
             if self.stream.read_line(&mut head).await.ok()? == 0 {
                 return None;
             }
         }
+        Some(head)
+    }
+
+    /// The next request's head and body, as they were sent.
+    pub async fn request(&mut self) -> Option<(String, Vec<u8>)> {
+        let head = self.head().await?;
         let length = head.split_once("Content-Length: ")?.1.split_once('\r')?.0;
         let mut body = vec![0; length.parse().ok()?];
         self.stream.read_exact(&mut body).await.ok()?;

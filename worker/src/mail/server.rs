@@ -4,16 +4,15 @@
 use anyhow::{Context, Result, bail};
 use lettre::Address;
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
-use lettre::transport::smtp::client::{AsyncSmtpConnection, CertificateStore, TlsParameters};
+use lettre::transport::smtp::client::{self, AsyncSmtpConnection, TlsParameters};
 use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::{ClientId, MailParameter};
+use native_tls::Certificate;
 use percent_encoding::percent_decode_str;
-use rustls::client::danger::ServerCertVerifier;
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use url::Url;
 
-use crate::failure::{causes, tls_cause};
-use crate::send::trust::Trust;
+use crate::failure::causes;
+use crate::tls;
 
 /// What was not taken, as the context of an error.
 #[derive(Debug, thiserror::Error)]
@@ -48,14 +47,14 @@ pub struct Server {
     host: String,
     port: u16,
     tls: Tls,
-    trust: Trust,
+    trust: TlsParameters,
     hello: ClientId,
     credentials: Option<Credentials>,
 }
 
 impl Server {
     /// `smtp://` upgrades with STARTTLS where it is offered, and insists if there is a password.
-    pub fn new(url: &str, extra_roots: &[CertificateDer<'static>]) -> Result<Self> {
+    pub fn new(url: &str, authorities: &[Certificate]) -> Result<Self> {
         const EXAMPLE: &str = "expected a URL such as smtps://user:password@mail.example.com, \
                                with special characters in the password percent-encoded";
         let url = Url::parse(url).context(EXAMPLE)?;
@@ -74,11 +73,15 @@ impl Server {
         let decoded = |text| percent_decode_str(text).decode_utf8().map(String::from);
         let user = decoded(url.username())?;
         let password = url.password().map(decoded).transpose()?;
+        let mut trust = TlsParameters::builder(host.trim_end_matches('.').to_owned());
+        for authority in authorities {
+            trust = trust.add_root_certificate(client::Certificate::from_der(authority.to_der()?)?);
+        }
         Ok(Self {
             host: host.to_owned(),
             port: url.port().unwrap_or(port),
             tls,
-            trust: Trust::new(extra_roots)?,
+            trust: trust.build()?,
             hello: match url.path().trim_matches('/') {
                 "" => ClientId::default(),
                 name => ClientId::Domain(name.to_owned()),
@@ -104,26 +107,12 @@ impl Server {
     }
 
     async fn connect(&self) -> Result<AsyncSmtpConnection> {
-        // lettre takes no verifier. So it checks only that the server has its certificate's key,
-        // and the certificate is checked below, before anything but the greeting is sent.
-        let parameters = TlsParameters::builder(self.host.clone())
-            .certificate_store(CertificateStore::None)
-            .dangerous_accept_invalid_certs(true)
-            .dangerous_accept_invalid_hostnames(true)
-            .build()?;
-        let at_once = (self.tls == Tls::FromTheStart).then(|| parameters.clone());
+        let at_once = (self.tls == Tls::FromTheStart).then(|| self.trust.clone());
         let address = (&*self.host, self.port);
         let mut smtp =
             AsyncSmtpConnection::connect_tokio1(address, None, &self.hello, at_once, None).await?;
         if self.tls == Tls::Required || (self.tls == Tls::Opportunistic && smtp.can_starttls()) {
-            smtp.starttls(parameters, &self.hello).await?;
-        }
-        if smtp.is_encrypted() {
-            let chain = Vec::from_iter(smtp.certificate_chain()?.into_iter().map(Into::into));
-            let (own, intermediates) = chain.split_first().context("it has no certificate")?;
-            let host = ServerName::try_from(&*self.host)?;
-            self.trust
-                .verify_server_cert(own, intermediates, &host, &[], UnixTime::now())?;
+            smtp.starttls(self.trust.clone(), &self.hello).await?;
         }
         Ok(smtp)
     }
@@ -131,11 +120,11 @@ impl Server {
 
 /// An error in words for the operator.
 pub fn describe(error: &anyhow::Error) -> String {
-    if let Some(fault) = causes(error.as_ref()).find_map(|cause| cause.downcast_ref()) {
+    if let Some(fault) = causes(error.as_ref()).find(|cause| tls::is_tls_error(*cause)) {
         return format!(
             "TLS: {}. To trust a private certificate, pass it as --ca-file. In --smtp-url, \
              smtps:// is TLS from the start, smtp:// is STARTTLS, and smtp://…?tls=none is neither",
-            tls_cause(fault)
+            tls::explain(fault)
         );
     }
     // lettre's errors repeat their causes.

@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
-use http_body_util::BodyExt;
-use hyper::Response;
-use hyper::body::Incoming;
-use hyper::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap};
 use mime::Mime;
+use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap};
+use reqwest::{Response, StatusCode};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Answer, Excerpt, retry_after};
+use super::retry_after;
 
 const EXCERPT_BYTES: usize = 1024;
 const EXCERPT_PATIENCE: Duration = Duration::from_secs(1);
@@ -19,13 +17,23 @@ const DRAIN_BYTES: usize = 64 * 1024;
 const DRAIN_PATIENCE: Duration = Duration::from_millis(100);
 const COMPRESSIONS: [&str; 5] = ["gzip", "deflate", "br", "zstd", "compress"];
 
-/// Also tells whether the body has ended. The head has settled the outcome, so no fault of the
-/// body matters.
-pub async fn read(
-    mut response: Response<Incoming>,
-    excerpt: Excerpt,
-    deadline: Instant,
-) -> (Answer, bool) {
+#[derive(Debug)]
+pub struct Answer {
+    pub status: StatusCode,
+    pub excerpt: Option<String>,
+    /// In seconds.
+    pub retry_after: Option<i32>,
+}
+
+/// Of which responses the start of the body is kept.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Excerpt {
+    Always,
+    UnlessSuccess,
+}
+
+/// The head has settled the outcome, so no fault of the body matters.
+pub async fn read(mut response: Response, excerpt: Excerpt, deadline: Instant) -> Answer {
     let status = response.status();
     let is_kept = excerpt == Excerpt::Always || !status.is_success();
     let patience = if is_kept {
@@ -37,9 +45,9 @@ pub async fn read(
     let mut start = Vec::new();
     let mut length = 0;
     let has_ended = loop {
-        let chunk = match timeout_at(deadline, response.frame()).await {
-            Ok(Some(Ok(frame))) if length < DRAIN_BYTES => frame.into_data().unwrap_or_default(),
-            last => break matches!(last, Ok(None)),
+        let chunk = match timeout_at(deadline, response.chunk()).await {
+            Ok(Ok(Some(chunk))) if length < DRAIN_BYTES => chunk,
+            last => break matches!(last, Ok(Ok(None))),
         };
         length += chunk.len();
         if is_kept {
@@ -48,12 +56,11 @@ pub async fn read(
     };
     let is_whole = has_ended && length == start.len();
     let excerpt = is_kept.then(|| text(response.headers(), &start, is_whole));
-    let answer = Answer {
+    Answer {
         status,
         excerpt,
         retry_after: retry_after::seconds(response.headers()),
-    };
-    (answer, has_ended)
+    }
 }
 
 fn text(headers: &HeaderMap, start: &[u8], is_whole: bool) -> String {

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use httpdate::parse_http_date;
-use hyper::header::{DATE, HeaderMap, RETRY_AFTER};
+use reqwest::header::{DATE, HeaderMap, RETRY_AFTER};
 
 /// The seconds from now that it names, if it is there and makes sense.
 pub fn seconds(headers: &HeaderMap) -> Option<i32> {

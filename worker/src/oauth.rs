@@ -2,19 +2,17 @@
 
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
-use hyper::body::Incoming;
-use hyper::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderValue};
-use hyper::{Request, Response, StatusCode};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderValue};
+use reqwest::{Method, Request, Response, StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 use url::form_urlencoded::{Serializer, byte_serialize};
 
-use super::post_to;
-use super::proxy::basic;
 use crate::failure::Failure;
 
 const MOST_ANSWER_BYTES: usize = 64 * 1024;
@@ -55,11 +53,9 @@ enum Auth {
 }
 
 impl Credentials {
-    pub(super) fn url(&self) -> Result<Url, Failure> {
-        Url::parse(&self.token_url).map_err(|error| Failure::InvalidWebhook(error.to_string()))
-    }
-
-    pub(super) fn request(&self, url: &Url) -> Result<Request<Full<Bytes>>, Failure> {
+    pub(crate) fn request(&self) -> Result<Request, Failure> {
+        let url = Url::parse(&self.token_url);
+        let url = url.map_err(|error| Failure::InvalidWebhook(error.to_string()))?;
         let in_body = |value| (self.auth == Auth::Post).then_some(value);
         let fields = [
             ("scope", self.scope.as_ref()),
@@ -75,7 +71,8 @@ impl Credentials {
                     .filter_map(|(name, value)| Some((name, (*value)?))),
             )
             .finish();
-        let mut request = post_to(url, form.into(), Default::default())?;
+        let mut request = Request::new(Method::POST, url);
+        *request.body_mut() = Some(form.into());
         let headers = request.headers_mut();
         let form_type = HeaderValue::from_static("application/x-www-form-urlencoded");
         headers.insert(CONTENT_TYPE, form_type);
@@ -89,6 +86,14 @@ impl Credentials {
     }
 }
 
+/// The value of a header for HTTP's Basic scheme, from `user:password`.
+pub fn basic(pair: impl AsRef<[u8]>) -> HeaderValue {
+    let value = format!("Basic {}", BASE64_STANDARD.encode(pair));
+    let mut value = HeaderValue::try_from(value).expect("base64 is ASCII");
+    value.set_sensitive(true);
+    value
+}
+
 #[derive(Clone)]
 pub struct Token {
     pub authorization: HeaderValue,
@@ -97,8 +102,8 @@ pub struct Token {
 }
 
 impl Token {
-    pub async fn read(response: Response<Incoming>, asked_at: Instant) -> Result<Self, Failure> {
-        let (head, body) = response.into_parts();
+    pub async fn read(response: Response, asked_at: Instant) -> Result<Self, Failure> {
+        let (head, body) = hyper::Response::from(response).into_parts();
         let body = match Limited::new(body, MOST_ANSWER_BYTES).collect().await {
             Ok(body) => body.to_bytes(),
             Err(_) if !head.status.is_success() => Bytes::new(),

@@ -3,13 +3,13 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
 
-use hyper::header::HeaderValue;
 use lru::LruCache;
+use reqwest::header::HeaderValue;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
-use super::oauth::{Credentials, Token};
 use crate::failure::Failure;
+use crate::oauth::{Credentials, Token};
 
 const MOST_WEBHOOKS: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
 

@@ -1,6 +1,5 @@
 //! Connecting to PostgreSQL.
 
-mod addresses;
 mod listener;
 mod parameters;
 mod passfile;

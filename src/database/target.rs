@@ -1,33 +1,40 @@
 //! A database to connect to, on one host or several.
 
 use std::error::Error as _;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fmt, io};
 
 use anyhow::{Context, Result};
+use futures_util::future::BoxFuture;
 use openssl::ssl;
 use postgres_openssl::MakeTlsConnector;
+use tokio::net::lookup_host;
 use tokio::time::timeout;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::tls::MakeTlsConnect;
 use tokio_postgres::{Client, Config, Error, Socket};
 
-use super::addresses::{Addresses, Resolve};
-use super::settings::{Host, Settings};
+use super::settings::Settings;
 use super::{parameters, tls};
 
 type Connection =
     tokio_postgres::Connection<Socket, <MakeTlsConnector as MakeTlsConnect<Socket>>::Stream>;
+
+type Resolve = fn(String) -> BoxFuture<'static, io::Result<Vec<IpAddr>>>;
 
 /// Displays as its hosts, which are no secret.
 #[derive(Clone)]
 pub struct Target {
     settings: Arc<Settings>,
     tls: MakeTlsConnector,
-    /// The host to try first: the last that worked, so that a dead one is not waited for each time.
-    first: Arc<AtomicUsize>,
-    addresses: Arc<Addresses>,
+    resolve: Resolve,
+    /// Where to start among the hosts: at the last that worked, so that a dead one is not waited
+    /// for each time.
+    first_host: Arc<AtomicUsize>,
+    /// The same among the addresses of each host.
+    first_addresses: Arc<[AtomicUsize]>,
 }
 
 impl Target {
@@ -45,15 +52,18 @@ impl Target {
         let settings = Settings::new(parameters::parse(url)?, env)?;
         Ok(Self {
             tls: tls::connector(&settings.tls)?,
+            resolve: |name| {
+                Box::pin(async move { Ok(lookup_host((name, 0)).await?.map(|a| a.ip()).collect()) })
+            },
+            first_host: Arc::default(),
+            first_addresses: settings.hosts.iter().map(|_| AtomicUsize::new(0)).collect(),
             settings: Arc::new(settings),
-            first: Arc::default(),
-            addresses: Arc::default(),
         })
     }
 
     /// Looks names up with `resolve`, in place of the system's resolver.
     pub fn resolving_with(mut self, resolve: Resolve) -> Self {
-        self.addresses = Arc::new(Addresses::new(resolve));
+        self.resolve = resolve;
         self
     }
 
@@ -74,14 +84,10 @@ impl Target {
 
     /// Connects to the first host that accepts writes.
     pub async fn connect(&self) -> Result<(Client, Connection), Error> {
-        let hosts = &self.settings.hosts;
-        let first = self.first.load(Ordering::Relaxed);
         let mut failure = None;
-        for index in (first..first + hosts.len()).map(|index| index % hosts.len()) {
-            // Set beforehand, so that a caller who gives up on this host starts with the next.
-            self.first.store(index + 1, Ordering::Relaxed);
-            if let Some(connected) = self.try_host(&hosts[index], &mut failure).await {
-                self.first.store(index, Ordering::Relaxed);
+        for index in in_turn(&self.first_host, self.settings.hosts.len()) {
+            if let Some(connected) = self.try_host(index, &mut failure).await {
+                self.first_host.store(index, Ordering::Relaxed);
                 return Ok(connected);
             }
         }
@@ -92,25 +98,27 @@ impl Target {
     /// tokio-postgres would try a name's addresses too, but wait for ever on a silent one.
     async fn try_host(
         &self,
-        host: &Host,
+        index: usize,
         failure: &mut Option<Error>,
     ) -> Option<(Client, Connection)> {
+        let (host, first) = (&self.settings.hosts[index], &self.first_addresses[index]);
         let Some(name) = &host.lookup else {
             return self.try_address(&host.configs, failure).await;
         };
-        let found = timeout(self.settings.connect_timeout, self.addresses.of(name)).await;
-        let Ok(addresses) = found.ok()? else {
+        let found = timeout(self.settings.connect_timeout, (self.resolve)(name.clone())).await;
+        let Ok(mut addresses) = found.ok()? else {
             // Only its own look-up gives an error of its type.
             return self.try_address(&host.configs, failure).await;
         };
-        for address in addresses {
+        // Name servers shuffle them.
+        addresses.sort();
+        for index in in_turn(first, addresses.len()) {
             let mut configs = host.configs.clone();
             for config in &mut configs {
-                config.hostaddr(address);
+                config.hostaddr(addresses[index]);
             }
-            let trial = self.addresses.try_out(address);
             if let Some(connected) = self.try_address(&configs, failure).await {
-                trial.succeed();
+                first.store(index, Ordering::Relaxed);
                 return Some(connected);
             }
         }
@@ -146,6 +154,14 @@ impl Target {
             None => Err(first),
         }
     }
+}
+
+/// Each index below `count`, from `first` on. That moves past each as it is given out, so that a
+/// caller who gives up on one starts with the next.
+fn in_turn(first: &AtomicUsize, count: usize) -> impl Iterator<Item = usize> {
+    let start = first.load(Ordering::Relaxed);
+    let indexes = (start..start + count).map(move |index| index % count);
+    indexes.inspect(|index| first.store(index + 1, Ordering::Relaxed))
 }
 
 impl fmt::Display for Target {

@@ -10,9 +10,12 @@ use hookpost::database::Target;
 use hookpost::devkit::receiver::{LocalCa, server_params};
 use nix::sys::signal::Signal;
 use rcgen::{CertificateParams, DnType};
-use tokio::net::TcpListener;
+use tokio::io::copy_bidirectional;
+use tokio::net::{TcpListener, TcpStream};
 
-use crate::support::{Cluster, Database, Role, Scratch, finish, hookpost, test_ca, tool};
+use crate::support::{
+    Cluster, Database, Peer, Role, Scratch, Wire, finish, free_port, hookpost, test_ca, tool,
+};
 
 const PASSWORD: &str = "p@ss:w/ö?r#d% &=";
 const ESCAPED: &str = "p%40ss%3Aw%2F%C3%B6%3Fr%23d%25%20%26%3D";
@@ -306,13 +309,22 @@ async fn certificates_made_as_the_manual_shows_end_as_they_do_with_libpq() {
 
 #[tokio::test]
 async fn a_silent_address_of_a_name_is_given_up_and_then_tried_last() {
+    // It sorts first, and so is tried first.
     const SILENT: [u8; 4] = [127, 0, 0, 2];
-    let port = server().port();
+    const WORKING: [u8; 4] = [127, 0, 0, 3];
+    let (port, real_port) = (free_port(), server().port());
     let silent = std::net::TcpListener::bind((IpAddr::from(SILENT), port)).unwrap();
+    let relay = TcpListener::bind((IpAddr::from(WORKING), port))
+        .await
+        .unwrap();
+    let _relay = Wire::on(relay, move |mut peer: Peer| async move {
+        let mut server = TcpStream::connect(("127.0.0.1", real_port)).await?;
+        copy_bidirectional(&mut peer.stream, &mut server).await
+    });
     let url = format!("postgres://either:{ESCAPED}@db.test:{port}/app?connect_timeout=3");
     let target = Target::exactly(&url)
         .unwrap()
-        .resolving_with(|_| Box::pin(async { Ok(vec![SILENT.into(), [127, 0, 0, 1].into()]) }));
+        .resolving_with(|_| Box::pin(async { Ok(vec![WORKING.into(), SILENT.into()]) }));
 
     target.client().await.unwrap();
     target.client().await.unwrap();

@@ -95,10 +95,10 @@ async fn the_event_of_a_long_transaction_does_not_wait_for_the_sweep() {
 #[tokio::test]
 async fn a_new_event_does_not_wait_until_another_accounts_import_is_noticed() {
     let (app, _, worker) = by_hand().await;
-    app.webhook_with("other", 200, "").await;
+    let other = app.webhook_with("other", 200, "").await;
     app.emit_many(ACCOUNT, "a", 5000).await;
-    let event = app.emit_in("other", "a", json!({})).await;
-    let id = app.delivery_of(&event).await.id;
+    app.emit_in("other", "a", json!({})).await;
+    let id = other.deliveries().await[0].id;
 
     worker.tend().await;
     let claims = worker.claim_once().await;

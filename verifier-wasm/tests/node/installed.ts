@@ -31,9 +31,9 @@ export async function installPackage() {
 }
 
 export function launchChromium() {
-  const names = "command -v chromium || command -v chromium-browser || command -v google-chrome";
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", names]).toString().trim();
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  const find = names.map((name) => `command -v ${name}`).join(" || ");
+  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", find]).toString().trim();
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }
 

@@ -28,6 +28,9 @@ begin
 end
 $$;
 
+-- hookpost_private.installed() records the same.
+drop table if exists hookpost_private.schema_history;
+
 drop trigger if exists store_earlier_event on hookpost_private.events;
 drop trigger if exists store_public_key on hookpost_private.webhooks;
 

@@ -65,7 +65,6 @@ pub fn start_log(format: LogFormat, level: LevelFilter) {
     // Libraries log URLs and query parameters at their lower levels, and those hold secrets.
     let filter = Targets::new()
         .with_target("hookpost", level)
-        .with_target("refinery_core", LevelFilter::OFF)
         .with_default(level.min(LevelFilter::WARN));
     let layer = tracing_subscriber::fmt::layer().with_writer(io::stderr);
     let layer = match format {

@@ -135,3 +135,13 @@ begin atomic
   union all select * from hookpost_private.mail_findings()
   union all select * from hookpost_private.vacuum_findings();
 end;
+
+-- Only then may a proxy reach its own loopback.
+-- grant: app, worker
+create or replace function hookpost_private.is_loopback_allowed()
+returns boolean
+language sql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+return (select '127.0.0.1'::inet <<= any (s.allowed_networks) from hookpost.settings s);

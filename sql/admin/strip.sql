@@ -9,7 +9,7 @@ set search_path = pg_catalog, pg_temp
 as $$
 #variable_conflict use_variable
 declare
-  kept constant name[] := '{accounts, event_types, stored_settings, schema_history}'::name[];
+  kept constant name[] := '{accounts, event_types, stored_settings}'::name[];
 begin
   environment := lower(hookpost_private.checked_line('environment', environment, 255));
   if environment is null then

@@ -48,3 +48,5 @@ begin
   end if;
 end
 $$;
+
+alter table hookpost_private.events enable trigger ring_bell;

@@ -17,14 +17,11 @@ use super::network::NetworkArgs;
 use crate::client_certificate::Files;
 use crate::database::{self, CHANNEL, DatabaseArgs, DirectArgs, Target};
 use crate::process::{self, LogFormat};
-use crate::schema::{Damage, Installed, Schema, Standing};
+use crate::schema::{Installed, Schema, Standing};
 
 const NOTIFICATION_TIMEOUT: Duration = Duration::from_secs(5);
 
 const CERTIFICATE_WARNING: SignedDuration = SignedDuration::from_hours(30 * 24);
-
-/// One dropped object can take hundreds with it.
-const MOST_DAMAGE_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,30 +58,37 @@ pub async fn run(args: Args) -> Result<()> {
     let target = args.database.target()?;
     let direct = args.direct.target(&target)?;
     let mut report = Report::default();
-    if let Some(proxy) = args.network.proxy()? {
-        report_proxy(&proxy, &mut report).await;
-    }
+    let proxy = args.network.proxy()?;
+    let client = target.client().await?;
     if let Some(files) = args.network.client_certificate() {
         report_client_certificate(&files, &mut report);
     }
-    let examined = examine(&target.client().await?, direct, &mut report).await;
+    let examined = examine(&client, direct, proxy, &mut report).await;
     process::print(report.text.as_bytes())?;
     examined?;
     ensure!(report.problems == 0, "problems found: {}", report.problems);
     process::print(b"\nNo problem found.\n")
 }
 
-async fn examine(client: &Client, direct: Option<Target>, report: &mut Report) -> Result<()> {
+async fn examine(
+    client: &Client,
+    direct: Option<Target>,
+    proxy: Option<Proxy>,
+    report: &mut Report,
+) -> Result<()> {
     let standing = Schema::embedded().standing(Installed::read(client).await?.as_ref());
-    let is_usable = matches!(standing, Standing::Current | Standing::Newer { .. });
-    let damage = Damage::find(client).await?;
+    let damage = match standing {
+        Standing::Current | Standing::Damaged => Schema::embedded().damage(client).await?,
+        Standing::Newer { .. } => Vec::new(),
+        _ => {
+            report.problems += 1;
+            report.line("PROBLEM", standing);
+            return Ok(());
+        }
+    };
     if !damage.is_empty() {
         // The other checks are functions, which may be among the damage.
         report_damage(&damage, report);
-        return Ok(());
-    } else if !is_usable {
-        report.problems += 1;
-        report.line("PROBLEM", standing);
         return Ok(());
     }
     report.line("ok", standing);
@@ -96,6 +100,9 @@ async fn examine(client: &Client, direct: Option<Target>, report: &mut Report) -
         }
         findings => findings?,
     };
+    if let Some(proxy) = proxy {
+        report_proxy(client, &proxy, report).await?;
+    }
     match hear_a_notification(client, direct).await {
         Ok(()) => report.line("ok", "Notifications arrive."),
         Err(error) => report.finding(
@@ -110,8 +117,10 @@ async fn examine(client: &Client, direct: Option<Target>, report: &mut Report) -
     report_disk_use(client, report).await
 }
 
-async fn report_proxy(proxy: &Proxy, report: &mut Report) {
-    match proxy.check().await {
+async fn report_proxy(client: &Client, proxy: &Proxy, report: &mut Report) -> Result<()> {
+    let sql = "select hookpost_private.is_loopback_allowed()";
+    let is_loopback_allowed = client.query_typed_one(sql, &[]).await?.get(0);
+    match proxy.refuse_if_open(is_loopback_allowed).await {
         Ok(()) => report.line("ok", "The proxy answers."),
         Err(fault) => report.finding(
             true,
@@ -119,6 +128,7 @@ async fn report_proxy(proxy: &Proxy, report: &mut Report) {
             "Check the proxy and --proxy. Until then deliveries wait, and no attempt is used up.",
         ),
     }
+    Ok(())
 }
 
 fn report_client_certificate(files: &Files, report: &mut Report) {
@@ -139,21 +149,12 @@ fn report_client_certificate(files: &Files, report: &mut Report) {
     }
 }
 
-fn report_damage(damage: &[Damage], report: &mut Report) {
+fn report_damage(damage: &[String], report: &mut Report) {
     report.problems += damage.len();
-    for damage in damage.iter().take(MOST_DAMAGE_SHOWN) {
-        report.line("PROBLEM", &damage.description);
+    for damage in damage {
+        report.line("PROBLEM", damage);
     }
-    if damage.len() > MOST_DAMAGE_SHOWN {
-        let more = damage.len() - MOST_DAMAGE_SHOWN;
-        report.line("PROBLEM", format!("And {more} more."));
-    }
-    let fix = if damage.iter().all(|damage| damage.is_reloadable) {
-        "Run `hookpost migrate`, which repairs this."
-    } else {
-        Damage::ADVICE
-    };
-    report.line("", fix);
+    report.line("", "Run `hookpost migrate`, which repairs this.");
 }
 
 async fn report_missing_rights(client: &Client, report: &mut Report) -> Result<()> {

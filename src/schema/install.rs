@@ -3,18 +3,13 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use refinery::{AsyncMigrate, Migration, Runner};
-use refinery_core::traits::r#async::{AsyncQuery, AsyncTransaction};
 use tokio::time::{Instant, sleep};
 use tokio_postgres::error::{DbError, ErrorPosition, SqlState};
 use tokio_postgres::{Client, Error, IsolationLevel, Transaction};
 
-use super::damage::Damage;
 use super::record::{Installed, Standing};
 use super::source::Schema;
 use super::{script, session};
-
-const HISTORY_TABLE: &str = "hookpost_private.schema_history";
 
 impl Schema {
     /// Brings the database up to this schema, and returns how it stood before. A newer schema is
@@ -67,7 +62,10 @@ impl Schema {
         run(&transaction, &session::pin()).await?;
         run(&transaction, &script::admit()).await?;
         let mut standing = self.standing(Installed::read(&transaction).await?.as_ref());
-        let damage = Damage::find(&transaction).await?;
+        let mut damage = Vec::new();
+        if standing == Standing::Current {
+            damage = self.damage(&transaction).await?;
+        }
         match standing {
             Standing::TooNew { .. } => bail!("{standing}"),
             Standing::Newer { .. } => return Ok(standing),
@@ -77,25 +75,13 @@ impl Schema {
         }
 
         run(&transaction, &self.prepare()).await?;
-        transaction
-            .batch_execute("create schema if not exists hookpost_private")
-            .await?;
-        let mut migrations = Vec::new();
         for file in &self.migrations {
-            let guarded = script::statement(&script::migration(file));
-            migrations.push(Migration::unapplied(&file.name, &guarded)?);
+            run(&transaction, &script::migration(file)).await?;
         }
-        // The record has the hashes of the files themselves. refinery's cover the guard too,
-        // whose text may change between releases.
-        Runner::new(&migrations)
-            .set_abort_divergent(false)
-            .set_migration_table_name(HISTORY_TABLE)
-            .run_async(&mut Within(&transaction))
-            .await?;
         run(&transaction, &self.reload()).await?;
         transaction.commit().await?;
         for damage in damage {
-            tracing::info!("repaired: {}", damage.description);
+            tracing::info!("repaired: {damage}");
         }
         Ok(standing)
     }
@@ -123,39 +109,3 @@ fn explain(refusal: &DbError) -> anyhow::Error {
         _ => error,
     }
 }
-
-/// Lets refinery work inside the upgrade's transaction. Its own driver commits each migration,
-/// which would show new tables to the old functions, and would need a session lock, which
-/// PgBouncer cannot hold.
-struct Within<'a>(&'a Transaction<'a>);
-
-impl AsyncTransaction for Within<'_> {
-    type Error = Error;
-
-    async fn execute<'a, T: Iterator<Item = &'a str> + Send + 'a>(
-        &'a mut self,
-        queries: T,
-    ) -> Result<usize, Error> {
-        let mut count = 0;
-        for query in queries {
-            self.0.batch_execute(query).await?;
-            count += 1;
-        }
-        Ok(count)
-    }
-}
-
-impl AsyncQuery<Vec<Migration>> for Within<'_> {
-    async fn query<'a>(&'a mut self, query: &'a str) -> Result<Vec<Migration>, Error> {
-        let rows = self.0.query_typed(query, &[]).await?;
-        // Only the version decides what runs, so the time is not parsed.
-        let applied = rows.iter().map(|row| {
-            let checksum = row.get::<_, &str>("checksum").parse().unwrap_or_default();
-            let time = std::time::UNIX_EPOCH.into();
-            Migration::applied(row.get("version"), row.get("name"), time, checksum)
-        });
-        Ok(applied.collect())
-    }
-}
-
-impl AsyncMigrate for Within<'_> {}

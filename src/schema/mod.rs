@@ -8,7 +8,6 @@ mod script;
 mod session;
 mod source;
 
-pub use self::damage::Damage;
 pub use self::record::{Installed, Release, Standing};
 pub use self::script::OLDEST_POSTGRES;
 pub use self::source::{Schema, SqlFile};

@@ -1,9 +1,9 @@
 //! The PL/pgSQL that installs a schema. `migrate` runs these blocks, and `--print` prints them.
 
+use super::grants;
 use super::record::{READ_RECORD, write_record};
 use super::session::{self, CALLERS_SETTINGS};
 use super::source::{Schema, SqlFile};
-use super::{damage, grants};
 
 pub const OLDEST_POSTGRES: u32 = 15;
 
@@ -82,7 +82,7 @@ end;
     /// All that comes between deciding to change the database and its first migration.
     pub(super) fn prepare(&self) -> String {
         let checks: String = self.migrations.iter().map(unchanged).collect();
-        let (pgcrypto, mend) = (provide_pgcrypto(), damage::mend_or_refuse());
+        let (pgcrypto, mend) = (provide_pgcrypto(), self.forget_files_if_damaged());
         format!("begin\n{checks}{}{pgcrypto}{mend}end;\n", take_over())
     }
 
@@ -106,7 +106,7 @@ end;
         let record = serde_json::to_string(&self.record()).expect("the keys are strings");
         format!(
             "declare
-  installed jsonb := ({READ_RECORD}) - 'objects';
+  installed jsonb := ({READ_RECORD});
   wanted jsonb := '{record}';
 begin
 if installed is distinct from wanted then
@@ -120,10 +120,7 @@ if installed is distinct from wanted then
 end if;
 end;
 ",
-            write_record(&format!(
-                "wanted || jsonb_build_object('objects', {})",
-                damage::object_names(self)
-            ))
+            write_record("wanted")
         )
     }
 }

@@ -16,7 +16,6 @@ use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 use crate::failure::Failure;
-use crate::guard::Guard;
 use crate::oauth::basic;
 
 /// A check follows a request that ran out of time, and must end before that request's lease does.
@@ -69,16 +68,15 @@ impl Proxy {
     }
 
     /// The proxy resolves each name again, and so has to refuse private addresses by itself.
-    pub async fn refuse_if_open(&self, guard: &Guard) -> Result<(), Failure> {
-        let is_open = self.reaches_loopback(VERDICT_HOLDS_FOR).await?;
-        if is_open && !guard.permits(Ipv4Addr::LOCALHOST.into()) {
+    pub async fn refuse_if_open(&self, is_loopback_allowed: bool) -> Result<(), Failure> {
+        if self.reaches_loopback(VERDICT_HOLDS_FOR).await? && !is_loopback_allowed {
             return Err(Failure::of_proxy("does not refuse private addresses"));
         }
         Ok(())
     }
 
     /// Whether the proxy answers now, and takes the login.
-    pub async fn check(&self) -> Result<(), Failure> {
+    pub(crate) async fn check(&self) -> Result<(), Failure> {
         self.reaches_loopback(Duration::ZERO).await.map(drop)
     }
 

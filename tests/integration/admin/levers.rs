@@ -233,13 +233,8 @@ async fn a_stripped_copy_keeps_nothing_that_reaches_customers_and_works_again() 
 
     assert_eq!(
         app.tables_holding("").await,
-        [
-            "accounts",
-            "event_types",
-            "schema_history",
-            "stored_settings"
-        ]
-        .map(|table| format!("hookpost_private.{table}"))
+        ["accounts", "event_types", "stored_settings"]
+            .map(|table| format!("hookpost_private.{table}"))
     );
     assert_eq!(app.tables_holding("real").await, [""; 0]);
     let _worker = app.start_worker(&["--environment", "staging"]).await;

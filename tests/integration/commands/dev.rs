@@ -22,7 +22,8 @@ async fn start(directory: &Path, flags: &[&str]) -> Process {
 }
 
 fn database_url(directory: &Path) -> String {
-    fs::read_to_string(directory.join(".hookpost/database-url")).unwrap()
+    let saved = fs::read_to_string(directory.join(".hookpost/database-url"));
+    saved.unwrap().trim().to_owned()
 }
 
 fn has_server(directory: &Path) -> bool {

@@ -176,11 +176,11 @@ async fn an_old_transaction_is_named_with_the_way_to_end_it() {
 #[tokio::test]
 async fn mail_that_cannot_be_sent_shows_with_its_error() {
     let app = App::without_worker().await;
-    let mailpit = MailServer::down();
+    let mail_server = MailServer::down();
     let _worker = app
         .start_worker(&[
             "--smtp-url",
-            &mailpit.smtp_url(),
+            &mail_server.smtp_url(),
             "--mail-from",
             "a@example.com",
         ])

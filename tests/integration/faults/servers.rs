@@ -110,7 +110,7 @@ impl Servers {
     }
 
     async fn connect_to_standby(&self) -> Sql {
-        Sql::connect_to_standby(&self.url(1 - self.primary, Role::Superuser)).await
+        Sql::connect(&self.url(1 - self.primary, Role::Superuser)).await
     }
 
     fn announce_primary(&self) {

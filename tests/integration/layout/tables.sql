@@ -46,6 +46,5 @@ select format(E'CREATE %sTABLE %s (\n%s\n)%s;\n%s',
   )
 )
 from pg_class t
--- schema_history is the migration runner's own.
-where t.relnamespace = 'hookpost_private'::regnamespace and t.relkind in ('r', 'p') and t.relname <> 'schema_history'
+where t.relnamespace = 'hookpost_private'::regnamespace and t.relkind in ('r', 'p')
 order by t.relname

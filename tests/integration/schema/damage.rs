@@ -1,4 +1,4 @@
-//! What is dropped or disabled from outside: `doctor` names it, and `migrate` repairs it or refuses.
+//! What is dropped or disabled from outside: `doctor` names it, and `migrate` repairs it.
 
 use std::collections::BTreeMap;
 
@@ -113,7 +113,7 @@ async fn pgcrypto_functions_views_and_triggers_come_back_with_their_rights() {
         ),
         (
             "drop trigger save_settings on hookpost.settings",
-            "trigger save_settings on hookpost.settings is missing",
+            "trigger save_settings is missing",
         ),
     ])
     .await;
@@ -130,10 +130,16 @@ async fn the_record_of_what_is_installed_comes_back() {
 
 #[tokio::test]
 async fn a_disabled_trigger_is_enabled_again() {
-    assert_named_and_repaired(&[(
-        "alter table hookpost_private.events disable trigger user",
-        "trigger ring_bell on hookpost_private.events is disabled",
-    )])
+    assert_named_and_repaired(&[
+        (
+            "alter table hookpost_private.events disable trigger user",
+            "trigger ring_bell is missing or disabled",
+        ),
+        (
+            "alter table hookpost_private.webhooks disable trigger user",
+            "trigger forget_public_key is missing or disabled",
+        ),
+    ])
     .await;
 }
 
@@ -152,90 +158,36 @@ async fn on_a_sound_installation_migrate_waits_for_no_table_and_no_worker() {
 }
 
 #[tokio::test]
-async fn every_function_view_trigger_table_constraint_and_index_is_in_the_record() {
+async fn every_function_view_and_trigger_is_looked_for() {
     let db = Database::migrated().await;
     let sql = "
-        select replace(replace(o.type, 'table constraint', 'constraint'), 'procedure', 'function')
-          || ' ' || replace(split_part(o.identity, '(', 1), '\"', '')
-        from (
-          select tableoid, oid from pg_proc where proname <> 'installed'
-          union all select tableoid, oid from pg_trigger where not tgisinternal
-          union all select tableoid, oid from pg_constraint where contype in ('c', 'f', 'p', 'u') and conname !~ '^schema_history'
-          union all select tableoid, oid from pg_class c
-          where relkind in ('r', 'v', 'i') and relname !~ '^schema_history'
-            and not exists (select from pg_constraint where conindid = c.oid)
-        ) c (catalogue, oid), pg_identify_object(c.catalogue, c.oid, 0) o
-        where o.identity ~ '(^| )hookpost(_private)?[.]'";
-    let recorded = "select jsonb_array_elements_text(hookpost_private.installed() -> 'objects')";
-    let recorded = db.all::<String>(recorded, &[]).await;
-
+        select p.pronamespace::regnamespace || '.' || p.proname from pg_proc p where p.pronamespace::regnamespace::text ~ '^hookpost'
+        union select c.oid::regclass::text from pg_class c where c.relnamespace::regnamespace::text ~ '^hookpost' and c.relkind = 'v'
+        union select t.tgname from pg_trigger t where not t.tgisinternal";
     let present = db.all::<String>(sql, &[]).await;
 
+    db.run("drop schema hookpost, hookpost_private cascade")
+        .await;
+
+    let missing = damage(&db).await.join("\n");
     assert!(present.len() > 100);
     for name in present {
-        assert!(recorded.contains(&name), "{name}");
+        assert_contains(&missing, &format!(" {name} is missing"));
     }
-}
-
-#[tokio::test]
-async fn what_a_migration_made_is_named_and_not_papered_over() {
-    for (harm, finding) in [
-        (
-            "drop table hookpost_private.tokens cascade",
-            "The table hookpost_private.tokens is missing.",
-        ),
-        (
-            "alter table hookpost_private.webhooks rename filter to sieve",
-            "The column hookpost_private.webhooks.filter is missing.",
-        ),
-        (
-            "drop index hookpost_private.tokens_expiring",
-            "The index hookpost_private.tokens_expiring is missing.",
-        ),
-        (
-            "alter table hookpost_private.accounts drop constraint accounts_pkey cascade",
-            "The constraint accounts_pkey on hookpost_private.accounts is missing.",
-        ),
-        (
-            "alter table hookpost_private.older_secrets disable trigger all",
-            "older_secrets_webhook_fkey on hookpost_private.older_secrets is disabled.",
-        ),
-        (
-            "drop schema hookpost cascade",
-            "The schema hookpost is missing.",
-        ),
-    ] {
-        let db = Database::migrated().await;
-        db.connect(Role::Superuser).await.run(harm).await;
-
-        let report = doctor(&db).await;
-        let migrate = finish(db.hookpost(Role::Owner, &["migrate"])).await;
-        let printed = db.refusal(&Schema::embedded().script(), &[]).await;
-
-        for text in [report, migrate.failure(), printed.to_string()] {
-            assert_contains(&text, finding);
-            assert_contains(&text, "from a backup, or make it again as sql/tables.sql");
-        }
-    }
-}
-
-#[tokio::test]
-async fn migrate_goes_on_once_an_index_is_made_again_and_starts_afresh_once_both_schemas_are_gone()
-{
-    let db = Database::migrated().await;
-    let mut tables = include_str!("../../../sql/tables.sql").lines();
-    let index = tables.find(|line| line.contains("mails_due")).unwrap();
-    db.run("drop index hookpost_private.mails_due").await;
-    db.run(&format!("set search_path = hookpost_private; {index}"))
-        .await;
-    assert_contains(&migrate(&db).await, "up to date");
-
-    db.run("drop schema hookpost_private cascade").await;
-    let refusal = finish(db.hookpost(Role::Owner, &["migrate"])).await;
-    let refusal = refusal.failure();
-    assert_contains(&refusal, "The schema hookpost_private is missing.");
-    db.run(refusal.rsplit(": ").next().unwrap()).await;
     assert_contains(&migrate(&db).await, "Installed");
+}
+
+#[tokio::test]
+async fn a_dropped_table_is_named_and_not_made_anew() {
+    let db = Database::migrated().await;
+    db.run("drop table hookpost_private.tokens cascade").await;
+
+    let migrate = finish(db.hookpost(Role::Owner, &["migrate"])).await;
+    let printed = db.refusal(&Schema::embedded().script(), &[]).await;
+
+    for text in [migrate.failure(), printed.to_string()] {
+        assert_contains(&text, "hookpost_private.tokens\" does not exist");
+    }
 }
 
 #[tokio::test]
@@ -268,12 +220,6 @@ async fn what_a_later_release_adds_is_covered_without_being_listed() {
     let db = Database::empty().await;
     let mut owner = db.connect(Role::Owner).await;
     let mut next = Schema::embedded().clone();
-    next.migrations.push(SqlFile::new(
-        "V99__hints.sql",
-        "create unlogged table hookpost_private.hints (id integer);
-         create index hints_by_id on hookpost_private.hints (id);
-         create unlogged sequence hookpost_private.hint_floor;",
-    ));
     next.files.push(SqlFile::new(
         "hints.sql",
         "create or replace procedure hookpost_private.hint(inout id integer) language sql as 'select 1';",
@@ -283,17 +229,9 @@ async fn what_a_later_release_adds_is_covered_without_being_listed() {
     db.run("drop procedure hookpost_private.hint").await;
 
     assert_eq!(
-        damage(&owner).await,
-        ["The function hookpost_private.hint is missing."]
+        next.damage(&*owner).await.unwrap(),
+        ["The procedure hookpost_private.hint is missing."]
     );
     next.install(&mut owner, PATIENCE).await.unwrap();
-    db.run("call hookpost_private.hint(0); drop sequence hookpost_private.hint_floor; drop index hookpost_private.hints_by_id")
-        .await;
-    assert_eq!(
-        damage(&owner).await,
-        [
-            "The sequence hookpost_private.hint_floor is missing.",
-            "The index hookpost_private.hints_by_id is missing."
-        ]
-    );
+    assert_eq!(db.one::<i32>("call hookpost_private.hint(0)", &[]).await, 1);
 }

@@ -1,17 +1,13 @@
 //! Comparing one installation with another.
 
-use hookpost::schema::Damage;
+use hookpost::schema::Schema;
 use tokio::sync::OnceCell;
 
 use crate::support::{Database, Sql};
 
-/// Tables, functions and rights, without refinery's own history.
+/// Tables, functions and rights.
 pub async fn definitions(db: &Database) -> String {
-    db.dump(&[
-        "--schema-only",
-        "--exclude-table=hookpost_private.schema_history",
-    ])
-    .await
+    db.dump(&["--schema-only"]).await
 }
 
 /// Those of [`Database::migrated`].
@@ -29,6 +25,5 @@ pub async fn assert_like_a_fresh_install(db: &Database) {
 }
 
 pub async fn damage(connection: &Sql) -> Vec<String> {
-    let found = Damage::find(&**connection).await.unwrap();
-    found.into_iter().map(|damage| damage.description).collect()
+    Schema::embedded().damage(&**connection).await.unwrap()
 }

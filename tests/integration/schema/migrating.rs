@@ -301,17 +301,3 @@ async fn a_database_that_is_not_utf8_is_refused() {
 
     assert!(error.contains("needs a UTF8 database"), "{error}");
 }
-
-#[tokio::test]
-async fn an_applications_own_refinery_history_is_left_alone() {
-    let db = Database::empty().await;
-    db.run("create table refinery_schema_history as select 7 as version")
-        .await;
-
-    migrate(&db, Role::Owner).await.success();
-
-    assert_eq!(
-        db.all::<i32>("table refinery_schema_history", &[]).await,
-        [7]
-    );
-}

@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use tokio_postgres::Error;
 use uuid::Uuid;
 
-use super::definitions::{assert_like_a_fresh_install, damage, definitions};
+use super::definitions::{assert_like_a_fresh_install, damage};
 use super::formats::{FORMATS, Format, Sent};
 use crate::support::{
     Answer, App, Database, Endpoint, Process, Receiver, Request, Role, Scratch, assert_contains,
@@ -83,10 +83,10 @@ async fn assert_shows_the_same(format: &Format, db: &Database) {
 async fn both_ways_to_upgrade_keep_every_row_and_right_and_give_a_fresh_installs_definitions() {
     for format in &FORMATS {
         let printed = format.restored().await;
-        assert_eq!(damage(&printed).await, [""; 0]);
         printed.run(&Schema::embedded().script()).await;
 
         for db in [format.upgraded().await, printed] {
+            assert_eq!(damage(&db).await, [""; 0]);
             assert_shows_the_same(format, &db).await;
             let granted_by_hand = db.connect(Role::Reader).await;
             granted_by_hand
@@ -330,19 +330,6 @@ async fn a_users_view_on_a_removed_function_stops_the_upgrade_and_nothing_change
         assert_contains(printed.detail().unwrap(), "view billing.links");
         assert!(db.dump(&[]).await == before);
     }
-}
-
-#[tokio::test]
-async fn an_index_that_the_second_format_has_lost_stops_the_upgrade() {
-    let db = FORMATS[1].restored().await;
-    db.run("drop index hookpost_private.mails_due").await;
-    let before = definitions(&db).await;
-
-    let refusal = finish(db.hookpost(Role::Owner, &["migrate"])).await;
-
-    let missing = "The index hookpost_private.mails_due is missing.";
-    assert_contains(&refusal.failure(), missing);
-    assert!(definitions(&db).await == before);
 }
 
 /// An emit and a watched write, each with and without cached plans. They begin in the release's

@@ -76,6 +76,8 @@ async fn nothing_goes_through_a_proxy_that_reaches_its_own_loopback_until_it_is_
 
     assert_contains(&warning, "proxy does not refuse private addresses");
     assert_eq!(receiver.connections(), 0);
+    let doctor = finish(app.hookpost(Role::Worker, &["doctor", "--proxy", &open.url()])).await;
+    assert_contains(&doctor.stdout, "proxy does not refuse private addresses");
     let strict = Squid::documented_configuration().replace("127.0.0.0/8", "127.0.0.1/32");
     let strict = Squid::with(&strict, free_port()).await;
     let _worker = app.start_worker(&["--proxy", &strict.url()]).await;

@@ -317,7 +317,7 @@ async fn an_error_page_is_kept_as_the_text_that_it_declares_itself_to_be() {
             b"\xcd\xe5\xf2",
             "Нет",
         ),
-        (kind, "text/html ; charset = latin1", b"n\xf6", "nö"),
+        (kind, "text/html; charset=latin1", b"n\xf6", "nö"),
         (kind, "text/plain; charset=Shift_JIS", &long, &cut),
         (kind, "text/plain; charset=utf-16", b"\xfe\xff\0n\0o", "no"),
         (kind, "text/plain", b"\xef\xbb\xbfno", "no"),

@@ -2,7 +2,6 @@
 
 use std::ops::{Deref, DerefMut};
 
-use hookpost::database::Target;
 use tokio_postgres::error::DbError;
 use tokio_postgres::types::{FromSqlOwned, ToSql};
 use tokio_postgres::{Client, Error, NoTls, Row};
@@ -16,10 +15,6 @@ pub struct Sql(Client);
 
 impl Sql {
     pub async fn connect(url: &str) -> Self {
-        Self(Target::exactly(url).unwrap().client().await.unwrap())
-    }
-
-    pub async fn connect_to_standby(url: &str) -> Self {
         let (client, connection) = tokio_postgres::connect(url, NoTls).await.unwrap();
         tokio::spawn(connection);
         Self(client)

@@ -4,6 +4,7 @@
 //! client serves one request at a time, which makes it one socket, and only so many idle ones are kept.
 
 use std::collections::VecDeque;
+use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -75,7 +76,8 @@ pub fn client_for(
                 let (host, proxy) = (host.clone(), proxy.clone());
                 async move {
                     host.check_for_proxy().await?;
-                    proxy.refuse_if_open(&host.guard).await?;
+                    let is_loopback_allowed = host.guard.permits(Ipv4Addr::LOCALHOST.into());
+                    proxy.refuse_if_open(is_loopback_allowed).await?;
                     Ok::<_, Failure>(connection)
                 }
             })),

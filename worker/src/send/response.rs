@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_8};
-use mime::Mime;
-use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap};
+use futures_util::future::OptionFuture;
+use reqwest::header::{CONTENT_ENCODING, HeaderMap};
 use reqwest::{Response, StatusCode};
 use tokio::time::{Instant, timeout_at};
 
@@ -55,31 +54,24 @@ pub async fn read(mut response: Response, excerpt: Excerpt, deadline: Instant) -
         }
     };
     let is_whole = has_ended && length == start.len();
-    let excerpt = is_kept.then(|| text(response.headers(), &start, is_whole));
+    let text = is_kept.then(|| text(response.headers(), start, is_whole));
     Answer {
         status,
-        excerpt,
+        excerpt: OptionFuture::from(text).await,
         retry_after: retry_after::seconds(response.headers()),
     }
 }
 
-fn text(headers: &HeaderMap, start: &[u8], is_whole: bool) -> String {
-    let header = |name| Some(headers.get(name)?.to_str().ok()?.to_ascii_lowercase());
-    let coding = header(CONTENT_ENCODING).unwrap_or_default();
-    if let Some(name) = COMPRESSIONS.iter().find(|name| coding.contains(**name))
-        && !start.is_empty()
-    {
-        return format!("(not text: compressed with {name})");
+async fn text(headers: &HeaderMap, start: Vec<u8>, is_whole: bool) -> String {
+    let coding = headers.get(CONTENT_ENCODING).and_then(|c| c.to_str().ok());
+    let coding = coding.unwrap_or_default().to_ascii_lowercase();
+    if !start.is_empty() && COMPRESSIONS.contains(&coding.as_str()) {
+        return format!("(not text: compressed with {coding})");
     }
-    let media = header(CONTENT_TYPE).map(|media| media.replace([' ', '\t'], ""));
-    let media = media.and_then(|media| media.parse::<Mime>().ok());
-    let label = media.as_ref().and_then(|media| media.get_param("charset"));
-    let declared = label.and_then(|label| Encoding::for_label(label.as_str().as_bytes()));
-    let mut decoder = declared.unwrap_or(UTF_8).new_decoder();
-    let room = decoder.max_utf8_buffer_length(start.len());
-    let mut text = String::with_capacity(room.unwrap_or_default());
-    // Unless this is all, the decoder holds back a character that is cut off.
-    let _ = decoder.decode_to_string(start, &mut text, is_whole);
-    // PostgreSQL's text cannot hold a NUL.
-    text.replace('\0', "\u{FFFD}")
+    let mut part = hyper::Response::new(start);
+    *part.headers_mut() = headers.clone();
+    let text = Response::from(part).text().await.unwrap_or_default();
+    // The cut may have split a character, and PostgreSQL's text cannot hold a NUL.
+    let uncut = text.strip_suffix('\u{FFFD}').filter(|_| !is_whole);
+    uncut.unwrap_or(&text).replace('\0', "\u{FFFD}")
 }

@@ -154,7 +154,10 @@ fn report_damage(damage: &[String], report: &mut Report) {
     for damage in damage {
         report.line("PROBLEM", damage);
     }
-    report.line("", "Run `hookpost migrate`, which repairs this.");
+    report.line(
+        "",
+        "Run `hookpost migrate`, which repairs this, or names a table that is gone.",
+    );
 }
 
 async fn report_missing_rights(client: &Client, report: &mut Report) -> Result<()> {

@@ -120,6 +120,12 @@ async fn pgcrypto_functions_views_and_triggers_come_back_with_their_rights() {
 }
 
 #[tokio::test]
+async fn the_whole_public_schema_comes_back_with_its_types_and_rights() {
+    let harm = "drop schema hookpost cascade";
+    assert_named_and_repaired(&[(harm, "function hookpost.emit is missing")]).await;
+}
+
+#[tokio::test]
 async fn the_record_of_what_is_installed_comes_back() {
     assert_named_and_repaired(&[(
         "drop function hookpost_private.installed",

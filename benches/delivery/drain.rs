@@ -10,7 +10,7 @@ use crate::compared::Compared;
 use crate::figures::Runs;
 use crate::stage::Stage;
 use crate::system::{Kind, System};
-use crate::{ceiling, load, usage};
+use crate::{load, usage};
 
 /// A backlog, the accounts that it is spread over, and how many workers drain it.
 #[derive(Clone, Copy)]
@@ -78,10 +78,8 @@ impl Drains {
 
 pub async fn beside_others(stage: &mut Stage) -> Result<()> {
     let mut drains = Compared::with(stage, &[Kind::OtherBuild, Kind::Peer]);
-    let mut ceilings = Runs::default();
     let total = stage.args.count(USUAL.events);
     for _ in 0..stage.args.runs {
-        ceilings.push(ceiling::measure(stage, total).await?);
         drains
             .run_once(async |kind, drains: &mut Drains| {
                 let system = System::usual(stage, kind, "/hooks").await?;
@@ -95,12 +93,7 @@ pub async fn beside_others(stage: &mut Stage) -> Result<()> {
             })
             .await?;
     }
-    ceilings.print("drain: ceiling", "/s");
     drains.print("drain", "/s", |drains| &drains.per_second);
-    drains
-        .own()
-        .per_second
-        .print_ratio("  Hookpost / ceiling", &ceilings);
     drains.print("database CPU a delivery", "µs", |drains| {
         &drains.database_cpu
     });
@@ -113,7 +106,6 @@ pub async fn beside_others(stage: &mut Stage) -> Result<()> {
     );
 
     let bar = |system, rates| Bar::new("Draining a backlog", system, rates);
-    stage.bars.push(bar("No database", &ceilings));
     stage.bars.extend(
         drains
             .iter()

@@ -1,8 +1,7 @@
-//! Hookpost beside a job queue with a hand-written sender, and beside its HTTP client alone.
+//! Hookpost beside a job queue with a hand-written sender.
 //! docs/internals/performance.md has the method. Linux only: CPU time and memory are read from /proc.
 
 mod args;
-mod ceiling;
 mod chart;
 mod compared;
 mod drain;

@@ -14,7 +14,7 @@ mod metrics;
 mod monitoring;
 mod oauth;
 mod proxy;
-pub mod request;
+mod request;
 mod resolve;
 pub mod send;
 mod test_events;

@@ -1,6 +1,5 @@
 //! The way out through an HTTP proxy, and whether a failure was the proxy's.
 
-use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -90,25 +89,33 @@ impl Proxy {
             return found.clone();
         }
         let began = Instant::now();
-        let status = timeout(CHECK_TIMEOUT, self.ask_for_itself()).await;
+        let status = timeout(CHECK_TIMEOUT, self.ask_for_loopback()).await;
         let status = status.unwrap_or(Err(Failure::Timeout(CHECK_TIMEOUT).into()));
         let found = match status.map(|status| status.as_u16()) {
             Ok(401 | 407) if self.login.is_some() => Err(Failure::of_proxy("refuses the login")),
             Ok(401 | 407) => Err(Failure::of_proxy("asks for a login")),
-            Ok(status) => Ok(matches!(status, 200..300)),
+            // A 5xx says that it has tried.
+            Ok(status) => Ok(!matches!(status, 400..500)),
             Err(error) => Err(Failure::of_proxy(&format!("is down ({error})"))),
         };
         last_check.insert((began, found)).1.clone()
     }
 
-    /// Asks for a tunnel to the proxy's own port on its own machine, which it grants or refuses at
-    /// once, whatever lies beyond it. reqwest would not tell the status.
-    async fn ask_for_itself(&self) -> anyhow::Result<StatusCode> {
+    /// Many proxies refuse every port but 443, whatever the address.
+    async fn ask_for_loopback(&self) -> anyhow::Result<StatusCode> {
+        match self.ask_for_tunnel(self.port).await? {
+            StatusCode::FORBIDDEN => self.ask_for_tunnel(443).await,
+            status => Ok(status),
+        }
+    }
+
+    /// To the proxy's own machine, so that it answers at once. reqwest would not tell the status.
+    async fn ask_for_tunnel(&self, port: u16) -> anyhow::Result<StatusCode> {
         let host = self.url.host_str().unwrap_or_default();
         let stream = TcpStream::connect(format!("{host}:{}", self.port)).await?;
         let (mut requests, connection) = http1::handshake(TokioIo::new(stream)).await?;
         let _connection = AbortOnDropHandle::new(tokio::spawn(connection));
-        let itself = format!("{}:{}", Ipv4Addr::LOCALHOST, self.port);
+        let itself = format!("127.0.0.1:{port}");
         let mut request = Request::connect(&itself).header(HOST, &itself);
         if let Some(login) = &self.login {
             request = request.header(PROXY_AUTHORIZATION, login);

@@ -33,7 +33,9 @@ pub fn is_tls_error(error: &(dyn Error + 'static)) -> bool {
 pub fn explain(error: &dyn Error) -> String {
     let text = error.to_string();
     // native-tls shows the verdict on a certificate only at the end of its text, in brackets.
-    if let Some((_, verdict)) = text.rsplit_once(" (") {
+    if text.contains("certificate verify failed")
+        && let Some((_, verdict)) = text.rsplit_once(" (")
+    {
         return format!("the certificate {}", fault(verdict.trim_end_matches(')')));
     }
     let reasons = error.source().and_then(|cause| cause.downcast_ref());

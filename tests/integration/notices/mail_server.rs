@@ -79,6 +79,18 @@ async fn a_server_that_is_not_trusted_gets_no_mail_and_the_error_names_the_cures
 }
 
 #[tokio::test]
+async fn a_reset_in_the_handshake_is_not_blamed_on_the_certificate() {
+    // Closing with bytes unread resets the connection.
+    let server = Wire::start(async |peer: Peer| peer.stream.get_ref().peek(&mut [0]).await).await;
+    let app = app_with_contacts("{ops@example.com}").await;
+
+    let worker = mail_through(&app, &format!("smtps://{}", server.address), FROM, &[]).await;
+
+    let line = worker.wait_for_log("a mail will be tried again").await;
+    assert_contains(&line, "TLS: Connection reset by peer");
+}
+
+#[tokio::test]
 async fn tls_none_passes_over_starttls_and_a_password_is_never_sent_in_the_clear_unasked() {
     let smtp = server_with_tls(&Identity::self_signed().await, &[]).await;
     let app = app_with_contacts("{ops@example.com}").await;

@@ -125,6 +125,23 @@ async fn a_punycode_host_a_trailing_dot_a_port_and_a_fragment_are_sent_correctly
     }
 }
 
+/// SQL refuses this spelling, so the test writes it into the table.
+#[tokio::test]
+async fn an_address_with_two_final_dots_is_not_dialled() {
+    let scene = Scene::start().await;
+    let trap = scene.trap().await;
+    scene.app.webhook_answering(200).await;
+    let sql = "update hookpost_private.webhooks set url = $1";
+    let url = scene.url(&format!("{REFUSED}.."));
+    scene.app.execute(sql, &[&url]).await.unwrap();
+
+    let delivery = scene.app.emit_one().await;
+    scene.app.wait_for_attempt(delivery, 1).await;
+
+    scene.app.attempts(delivery).await[0].assert_failed_with("DNS");
+    assert_eq!(trap.connections(), 0);
+}
+
 #[tokio::test]
 async fn a_name_that_now_leads_to_loopback_is_not_dialled() {
     let scene = Scene::start().await;

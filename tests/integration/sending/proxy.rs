@@ -84,12 +84,39 @@ async fn nothing_goes_through_a_proxy_that_reaches_its_own_loopback_until_it_is_
     assert_arrives_at_its_first_attempt(&app, delivery).await;
 }
 
+/// The stand-ins dial nothing. They answer for their own port and for 443 as a proxy would.
+#[tokio::test]
+async fn a_proxy_that_refuses_only_the_port_or_fails_to_connect_has_not_refused_loopback() {
+    let app = App::without_worker().await;
+    app.set("allowed_networks = '{}'").await;
+    for (own_port, https_port, finding) in [
+        (403, 403, "ok       The proxy answers"),
+        (403, 200, "does not refuse private addresses"),
+        (403, 503, "does not refuse private addresses"),
+        (503, 403, "does not refuse private addresses"),
+    ] {
+        let proxy = Wire::start(move |mut peer: Peer| async move {
+            let is_https = peer.head().await?.starts_with("CONNECT 127.0.0.1:443 ");
+            let status = if is_https { https_port } else { own_port };
+            let answer = format!("HTTP/1.1 {status} So\r\nContent-Length: 0\r\n\r\n");
+            peer.send(answer.as_bytes()).await
+        })
+        .await;
+        let flags = ["doctor", "--proxy", &proxy.address.to_string()];
+
+        let doctor = finish(app.hookpost(Role::Worker, &flags)).await;
+
+        assert_contains(&doctor.stdout, finding);
+    }
+}
+
 #[tokio::test]
 async fn a_login_that_is_refused_only_for_receivers_uses_up_no_attempt() {
     let (app, _webhook) = unforgiving().await;
     let proxy = Wire::start(async |mut peer: Peer| {
         let own_port = peer.stream.get_ref().local_addr().unwrap().port();
-        let is_check = peer.head().await?.contains(&format!(":{own_port} "));
+        let head = peer.head().await?;
+        let is_check = head.contains(&format!(":{own_port} ")) || head.contains(":443 ");
         let status = if is_check { 403 } else { 407 };
         let answer = format!("HTTP/1.1 {status} No\r\nContent-Length: 0\r\n\r\n");
         peer.send(answer.as_bytes()).await

@@ -237,6 +237,24 @@ async fn a_receiver_that_refuses_and_closes_without_reading_is_logged_as_refusin
 }
 
 #[tokio::test]
+async fn a_receiver_that_refuses_without_reading_and_stays_is_logged_as_refusing_and_asked_once() {
+    let app = App::start().await;
+    let wire = narrow_wire(async |mut peer: Peer| {
+        peer.stream.read_u8().await.unwrap();
+        peer.send(b"HTTP/1.1 413 Too Large\r\nContent-Length: 7\r\n\r\ntoo big")
+            .await;
+        std::future::pending::<()>().await;
+    })
+    .await;
+
+    for attempt in large_attempts(&app, &wire.url(), 3).await {
+        let answer = (attempt.status_code, attempt.response.as_deref());
+        assert_eq!(answer, (Some(413), Some("too big")));
+    }
+    assert_eq!(wire.connections(), 3);
+}
+
+#[tokio::test]
 async fn a_receiver_that_accepts_before_it_reads_gets_the_whole_request() {
     let app = App::start().await;
     for response in [

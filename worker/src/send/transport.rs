@@ -9,7 +9,7 @@ use reqwest::header::HOST;
 use reqwest::{Client, Request, Response, StatusCode};
 use tokio::sync::watch;
 use tokio::time::Instant;
-use url::{Position, Url};
+use url::{Host, Position, Url};
 
 use super::clients::{IdleClients, Route, client_for};
 use super::response::{self, Answer, Excerpt};
@@ -169,9 +169,11 @@ impl Transport {
 /// No certificate names a host with its final dot, and OpenSSL compares names as they are.
 fn move_final_dot_to_header(request: &mut Request) {
     let url = request.url();
-    if let Some(host) = url.host_str().and_then(|host| host.strip_suffix('.')) {
+    if let Some(host) = url.host_str().and_then(|host| host.strip_suffix('.'))
+        // An address would be dialled without asking the guard.
+        && let Ok(Host::Domain(host)) = Host::parse(host)
+    {
         let as_given = url[Position::BeforeHost..Position::AfterPort].parse();
-        let host = host.to_owned();
         let headers = request.headers_mut();
         headers.insert(HOST, as_given.expect("hosts are ASCII"));
         let _ = request.url_mut().set_host(Some(&host));

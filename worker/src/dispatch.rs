@@ -15,8 +15,8 @@ use crate::lease::{self, Report};
 use crate::send::{Network, Sender, Settings};
 use crate::worker::Worker;
 
-/// The most bytes of payload to hold at once.
-const BYTE_BUDGET: usize = 64 << 20;
+/// The most bytes of payload to hold at once. Each is held twice, since hyper copies it for OpenSSL.
+const BYTE_BUDGET: usize = 32 << 20;
 /// How long a request keeps its place in a gate.
 const PATIENCE: Duration = Duration::from_millis(25);
 /// How long to keep trying to report at shutdown, once the last request has ended.

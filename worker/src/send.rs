@@ -140,7 +140,7 @@ impl Sender {
                 let granted = self.by(deadline, shared).await;
                 token = Some(granted.map_err(Failure::at_token_url)?);
             }
-            let signed = self.signed(request, destination, token.as_ref());
+            let signed = || self.signed(request, destination, token.as_ref());
             let sending = self.transport.send(signed, &destination.own_authority);
             let exchange = self.by(deadline, sending).await?;
             let is_refused = exchange.response.status() == StatusCode::UNAUTHORIZED;
@@ -159,7 +159,8 @@ impl Sender {
         let (mut request, asked_at) = (oauth.request()?, Instant::now());
         let headers = request.headers_mut();
         headers.insert(USER_AGENT, self.user_agent.clone());
-        let sending = self.transport.send(request, &destination.own_authority);
+        let copy = || request.try_clone().expect("the body is in memory");
+        let sending = self.transport.send(copy, &destination.own_authority);
         Token::read(sending.await?.response, asked_at).await
     }
 

@@ -89,20 +89,23 @@ impl Transport {
 
     pub async fn send(
         &self,
-        request: Request,
+        make_request: impl Fn() -> Request,
         own_authority: &Option<Arc<str>>,
     ) -> Result<Exchange, Failure> {
-        let route = (request.url().origin(), own_authority.clone());
-        let new_client = || self.new_client(request.url(), own_authority.as_deref());
-        let mut client = self.idle.take(&route).map_or_else(new_client, Ok)?;
-        let mut sent = self.execute(&client, &request).await;
-        // Servers close idle connections at any moment, also just as one is reused.
-        if let Err(Failure::Closed | Failure::ClosedInHandshake) = sent {
-            client = new_client()?;
-            sent = self.execute(&client, &request).await;
-        }
+        let request = make_request();
         let body = request.body().and_then(reqwest::Body::as_bytes);
         let is_small = body.unwrap_or_default().len() <= LARGEST_KEPT_BODY;
+        let route = (request.url().origin(), own_authority.clone());
+        let new_client = |url| self.new_client(url, own_authority.as_deref());
+        let kept = self.idle.take(&route);
+        let mut client = kept.map_or_else(|| new_client(request.url().clone()), Ok)?;
+        let mut sent = self.execute(&client, request).await;
+        // Servers close idle connections at any moment, also just as one is reused.
+        if let Err(Failure::Closed | Failure::ClosedInHandshake) = sent {
+            let request = make_request();
+            client = new_client(request.url().clone())?;
+            sent = self.execute(&client, request).await;
+        }
         Ok(Exchange {
             response: sent?,
             reusable: is_small.then_some((route, client)),
@@ -126,7 +129,7 @@ impl Transport {
         }
     }
 
-    fn new_client(&self, url: &Url, own_authority: Option<&str>) -> Result<Client, Failure> {
+    fn new_client(&self, url: Url, own_authority: Option<&str>) -> Result<Client, Failure> {
         let tls = match own_authority {
             Some(pem) => self
                 .tls_trusting(pem)
@@ -134,7 +137,7 @@ impl Transport {
             None => self.usual_tls.clone(),
         };
         let host = GuardedHost {
-            url: url.clone(),
+            url,
             guard: self.guard.clone(),
             resolver: self.network.resolver.clone(),
         };
@@ -147,8 +150,7 @@ impl Transport {
         tls::connector(authorities, self.identity.clone())
     }
 
-    async fn execute(&self, client: &Client, request: &Request) -> Result<Response, Failure> {
-        let mut request = request.try_clone().expect("the body is in memory");
+    async fn execute(&self, client: &Client, mut request: Request) -> Result<Response, Failure> {
         move_final_dot_to_header(&mut request);
         let response = client.execute(request).await.map_err(|error| {
             if error.is_timeout() {

@@ -18,7 +18,7 @@ use crate::worker::Worker;
 /// The most bytes of payload to hold at once. Each is held twice, since hyper copies it for OpenSSL.
 const BYTE_BUDGET: usize = 32 << 20;
 /// How long a request keeps its place in a gate.
-const PATIENCE: Duration = Duration::from_millis(25);
+const PATIENCE: Duration = Duration::from_millis(12);
 /// How long to keep trying to report at shutdown, once the last request has ended.
 const LAST_REPORT: Duration = Duration::from_secs(20);
 
@@ -95,8 +95,8 @@ pub async fn run(
         // A whole lease fits into the line, so the next turn runs while it is sent. Slow requests take a
         // second or more, so fewer places keep their slots full.
         gates: [
-            Gate::new(512, (most / 16).max(32), PATIENCE),
-            Gate::new(most, (most / 64).max(16), PATIENCE),
+            Gate::new(512, (most / 32).max(16), PATIENCE),
+            Gate::new(most, (most / 128).max(8), PATIENCE),
         ],
         open: JoinSet::new(),
         reports: Vec::new(),

@@ -5,7 +5,7 @@ use hookpost::database::Target;
 use hookpost::devkit::local_postgres::LocalPostgres;
 use hookpost::devkit::receiver::{LocalCa, acceptor_builder, server_params};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use openssl::ssl::{SslAcceptor, SslVerifyMode};
+use openssl::ssl::{SslAcceptor, SslAcceptorBuilder, SslVerifyMode};
 use tempfile::TempDir;
 use tokio_postgres::Client;
 
@@ -59,7 +59,7 @@ impl Stage {
         );
         let ca = LocalCa::open(&directory.path().join("ca"))?;
         Ok(Self {
-            receiver: Receiver::start(ca.localhost()?, mutual_tls(&ca)?)?,
+            receiver: Receiver::start(tls(&ca)?.build(), mutual_tls(&ca)?)?,
             bars: Vec::new(),
             end_to_end: None,
             args,
@@ -128,9 +128,16 @@ impl Stage {
     }
 }
 
-fn mutual_tls(ca: &LocalCa) -> Result<SslAcceptor> {
+fn tls(ca: &LocalCa) -> Result<SslAcceptorBuilder> {
     let (certificate, key) = ca.issue(&server_params(&["127.0.0.1"])?)?;
     let mut builder = acceptor_builder(&certificate, &key)?;
+    // On one thread, a costlier key exchange would make the receiver the limit.
+    builder.set_groups_list("X25519")?;
+    Ok(builder)
+}
+
+fn mutual_tls(ca: &LocalCa) -> Result<SslAcceptor> {
+    let mut builder = tls(ca)?;
     builder.set_ca_file(ca.path())?;
     builder.set_verify(SslVerifyMode::PEER | SslVerifyMode::FAIL_IF_NO_PEER_CERT);
     Ok(builder.build())

@@ -174,13 +174,13 @@ async fn stuck_receivers_of_large_payloads_leave_memory_for_other_webhooks() {
     let large = "select hookpost.emit($1, 'a', to_jsonb(repeat('x', 1000000))) from generate_series(1, $2::integer)";
     app.rows(large, &[&ACCOUNT, &32]).await;
     let _worker = app.start_worker(&[]).await;
-    until("the budget to fill", async || stuck.connections() >= 36).await;
+    until("the budget to fill", async || stuck.connections() >= 18).await;
 
     app.rows(large, &[&"other", &2]).await;
 
     other.wait_for_requests(2).await;
     assert!(
-        stuck.connections() <= 51,
+        stuck.connections() <= 26,
         "{} MB are held",
         stuck.connections()
     );

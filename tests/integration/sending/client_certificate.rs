@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use rcgen::{CertificateParams, KeyPair};
 
+use super::tls::past_resets;
 use crate::support::{
     App, Endpoint, Identity, Nginx, OpensslServer, Process, Role, Scratch, assert_contains, finish,
 };
@@ -119,13 +120,7 @@ async fn a_receiver_that_refuses_the_certificate_is_said_to() {
         let flags = format!("{version} -Verify 1 -verify_return_error");
         let server = OpensslServer::start(&own, &flags).await;
 
-        // In TLS 1.3 the refusal comes after the handshake, and the server's reset can overtake it.
-        let mut attempt = scene.app.attempt_at(&server.url).await;
-        for _ in 0..10 {
-            if attempt.error.as_ref().is_some_and(|e| e.contains("reset")) {
-                attempt = scene.app.attempt_at(&server.url).await;
-            }
-        }
+        let attempt = past_resets(async || scene.app.attempt_at(&server.url).await).await;
 
         attempt.assert_failed_with("refuses the sender's client certificate");
     }

@@ -97,6 +97,17 @@ async fn the_systems_authorities_are_trusted_also_beside_a_webhooks_own() {
     assert_eq!(attempt(&app, &identity, "").await.status_code, Some(200));
 }
 
+/// In TLS 1.3 a server refuses a client after the handshake, and its reset can overtake its alert.
+pub async fn past_resets(attempt: impl AsyncFn() -> Attempt) -> Attempt {
+    for _ in 0..20 {
+        let made = attempt().await;
+        if made.error.as_deref() != Some("connection: closed or reset before a response") {
+            return made;
+        }
+    }
+    attempt().await
+}
+
 #[tokio::test]
 async fn a_failed_handshake_says_what_the_receiver_must_offer() {
     const NEEDS: &str = "must offer TLS 1.2 or later";
@@ -114,7 +125,7 @@ async fn a_failed_handshake_says_what_the_receiver_must_offer() {
         ("-tls1_2 -Verify 1", "a client certificate"),
         ("-alpn h2", "must offer HTTP/1.1"),
     ] {
-        attempt(&app, &identity, flags)
+        past_resets(async || attempt(&app, &identity, flags).await)
             .await
             .assert_failed_with(cause);
     }

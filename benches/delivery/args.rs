@@ -18,7 +18,7 @@ pub struct Args {
     /// The length of each soak
     #[arg(long, default_value_t = 1.0)]
     pub soak_minutes: f64,
-    /// Another `hookpost` binary to run beside this one in drain, end-to-end and emit
+    /// Another `hookpost` binary to run beside this one where the peer runs, and in emit
     #[arg(long, value_name = "PATH")]
     pub other_build: Option<PathBuf>,
     /// Leave out the peer
@@ -37,6 +37,8 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Work {
+    Steady,
+    Lone,
     Drain,
     EndToEnd,
     Latency,

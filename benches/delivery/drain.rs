@@ -186,7 +186,7 @@ pub async fn four_workers(stage: &Stage) -> Result<()> {
         events: 2500 * workers,
         ..USUAL
     });
-    let [one, four] = in_turn(stage, "/100ms", &["--concurrency", "64"], tasks).await?;
+    let [one, four] = in_turn(stage, "/hooks/100", &["--concurrency", "64"], tasks).await?;
     four.print_beside(
         "four workers of 64 slots, answers in 100 ms",
         "one such worker",

@@ -12,13 +12,13 @@ use crate::{load, usage};
 
 /// With a slow receiver, so that all the slots or bytes that busy webhooks may take are in use.
 pub async fn memory(stage: &Stage) -> Result<()> {
-    let system = System::usual(stage, Kind::Hookpost, "/slow").await?;
+    let system = System::usual(stage, Kind::Hookpost, "/hooks/500").await?;
     let total = stage.args.count(4000);
     load::backlog(&system, "account", 100, total).await?;
     let peak = peak_while_draining(&system, total).await?;
     Runs::once(peak).print("peak memory, 500-byte bodies", "MiB");
 
-    let system = System::usual(stage, Kind::Hookpost, "/slow").await?;
+    let system = System::usual(stage, Kind::Hookpost, "/hooks/500").await?;
     let total = stage.args.count(300);
     let emit = format!(
         "select count(hookpost.emit('account' || n % 100, '{}', to_jsonb(repeat('x', 1048574))))

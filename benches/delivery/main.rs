@@ -14,6 +14,7 @@ mod options;
 mod receiver;
 mod soak;
 mod stage;
+mod steady;
 mod system;
 mod throughput;
 mod usage;
@@ -39,6 +40,8 @@ async fn main() -> Result<()> {
         let began = Instant::now();
         let [stolen_before, all_before] = usage::stolen_and_all_ticks()?;
         match work {
+            Work::Steady => steady::beside_others(stage).await,
+            Work::Lone => steady::lone_events(stage).await,
             Work::Drain => drain::beside_others(stage).await,
             Work::EndToEnd => throughput::end_to_end(stage).await,
             Work::Latency => latency::beside_peer(stage).await,

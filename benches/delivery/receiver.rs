@@ -1,6 +1,6 @@
 //! A fast HTTPS receiver on a thread of its own. The path chooses what it does: `/hang` never
-//! answers, `/slow` takes half a second, `/100ms` as long as it says, `/timed` notes the
-//! age of the body's `at`, and `/token` gives an OAuth token.
+//! answers, `/timed` notes the age of the body's `at`, and `/token` gives an OAuth token. A last
+//! segment that is a number, as in `/timed/100`, delays the answer by so many milliseconds.
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -152,15 +152,18 @@ async fn answer(
     let (head, body) = request.into_parts();
     let body = body.collect().await?.to_bytes();
     let mut latency_ms = None;
-    match head.uri.path() {
+    let path = head.uri.path();
+    let (path, delay_ms) = match path[1..].split_once('/') {
+        Some((first, delay_ms)) => (&path[..=first.len()], delay_ms.parse()?),
+        None => (path, 0),
+    };
+    match path {
         "/hang" => std::future::pending().await,
         "/token" => {
             return Ok(Response::new(
                 format!(r#"{{"access_token": "{:t<800}"}}"#, "").into(),
             ));
         }
-        "/slow" => sleep(Duration::from_millis(500)).await,
-        "/100ms" => sleep(Duration::from_millis(100)).await,
         "/timed" => {
             let (_, rest) = str::from_utf8(&body)?
                 .split_once("\"at\":")
@@ -169,6 +172,9 @@ async fn answer(
             latency_ms = Some(now_in_microseconds().saturating_sub(sent_at) as f64 / 1000.0);
         }
         _ => {}
+    }
+    if delay_ms > 0 {
+        sleep(Duration::from_millis(delay_ms)).await;
     }
     let id = head
         .headers

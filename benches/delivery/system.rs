@@ -24,6 +24,10 @@ pub const PEER_OPTIONS_FOR_STREAM: &str = r#"{"concurrentJobs": 24, "maxPoolSize
     "localQueue": {"size": 500, "refetchDelay": {"durationMs": 20}},
     "completeJobBatchDelay": 50, "failJobBatchDelay": 50}"#;
 
+/// Enough jobs for 500 requests a second that take 100 ms.
+pub const PEER_OPTIONS_FOR_STEADY: &str = r#"{"concurrentJobs": 100, "maxPoolSize": 26,
+    "localQueue": {"size": 500}, "completeJobBatchDelay": 50, "failJobBatchDelay": 50}"#;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Hookpost,

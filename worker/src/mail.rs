@@ -117,7 +117,7 @@ async fn claim(worker: &Worker) -> Result<Option<Mail>> {
 
 async fn finish(worker: &Worker, mail: &Mail, error: Option<anyhow::Error>) -> Result<()> {
     let step: Option<&Step> = error.as_ref().and_then(anyhow::Error::downcast_ref);
-    let step = step.map(|step| format!("{step:?}").to_lowercase());
+    let step = step.map(Step::name);
     let reply = error.as_ref().and_then(|error| {
         let refusal = error.downcast_ref::<smtp::Error>()?;
         let text = std::error::Error::source(refusal).map(ToString::to_string);

@@ -104,7 +104,7 @@ impl Proxy {
     /// Many proxies refuse every port but 443, whatever the address.
     async fn ask_for_loopback(&self) -> anyhow::Result<StatusCode> {
         match self.ask_for_tunnel(self.port).await? {
-            StatusCode::FORBIDDEN => self.ask_for_tunnel(443).await,
+            status if status.is_client_error() => self.ask_for_tunnel(443).await,
             status => Ok(status),
         }
     }

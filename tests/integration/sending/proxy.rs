@@ -92,6 +92,7 @@ async fn a_proxy_that_refuses_only_the_port_or_fails_to_connect_has_not_refused_
     for (own_port, https_port, finding) in [
         (403, 403, "ok       The proxy answers"),
         (403, 200, "does not refuse private addresses"),
+        (405, 200, "does not refuse private addresses"),
         (403, 503, "does not refuse private addresses"),
         (503, 403, "does not refuse private addresses"),
     ] {

@@ -14,7 +14,7 @@ use url::Url;
 use crate::failure::causes;
 use crate::tls;
 
-/// What was not taken, as the context of an error. SQL knows these by their names in lower case.
+/// What was not taken, as the context of an error.
 #[derive(Debug, thiserror::Error)]
 pub enum Step {
     #[error("the address is not valid")]
@@ -23,6 +23,17 @@ pub enum Step {
     Recipient,
     #[error("the message was not taken")]
     Message,
+}
+
+impl Step {
+    /// As `finish_mail` takes it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Address => "address",
+            Self::Recipient => "recipient",
+            Self::Message => "message",
+        }
+    }
 }
 
 #[derive(PartialEq)]

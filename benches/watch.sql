@@ -17,7 +17,7 @@ declare
 begin
   for round in 1..3 loop
     foreach way in array '{update alone, update and emit, watched update}'::text[] loop
-      truncate entries, hookpost_private.events, hookpost_private.queue, hookpost_private.unnoticed;
+      truncate entries, hookpost_private.events, hookpost_private.queue, hookpost_private.new_events;
       insert into entries select n, 'account' || n % 100, 90, 'Wrote the report for week ' || n, now() from generate_series(1, 100000) n;
       if way = 'watched update' then
         perform hookpost.watch('entries', 'entry', 'account', '{id, minutes, note, started_at}');

@@ -33,6 +33,10 @@ CREATE TABLE attempts (
   revision integer,
   PRIMARY KEY (webhook, event, number, started_at)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
+CREATE TABLE clock (
+  singleton boolean NOT NULL DEFAULT true PRIMARY KEY CHECK (singleton),
+  lead bigint NOT NULL
+);
 CREATE TABLE deliveries (
   event bigint NOT NULL,
   created_at timestamptz NOT NULL,
@@ -84,8 +88,7 @@ CREATE TABLE events (
   pins jsonb,
   traceparent text,
   ordering_key text,
-  UNIQUE (account_key, id),
-  TRIGGER DEFERRABLE INITIALLY DEFERRED
+  UNIQUE (account_key, id)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE TABLE feed (
   event bigint NOT NULL PRIMARY KEY,
@@ -111,7 +114,7 @@ CREATE TABLE health (
   webhook integer NOT NULL PRIMARY KEY,
   generation integer NOT NULL,
   consecutive_failures integer NOT NULL,
-  slow boolean NOT NULL,
+  has_timed_out boolean NOT NULL,
   failing_since timestamptz,
   last_failed_at timestamptz
 );
@@ -166,6 +169,9 @@ CREATE UNLOGGED TABLE moves (
   is_emitted boolean NOT NULL DEFAULT false,
   PRIMARY KEY (scope, n)
 );
+CREATE TABLE new_events (
+  event bigint NOT NULL PRIMARY KEY
+) WITH (vacuum_truncate=off, autovacuum_vacuum_cost_delay=0);
 CREATE TABLE older_secrets (
   webhook integer NOT NULL REFERENCES webhooks(key) ON DELETE CASCADE,
   replaced_at timestamptz NOT NULL,
@@ -173,6 +179,10 @@ CREATE TABLE older_secrets (
   secret text NOT NULL,
   private_key bytea NOT NULL,
   PRIMARY KEY (webhook, replaced_at)
+);
+CREATE TABLE order_floors (
+  webhook integer NOT NULL PRIMARY KEY,
+  event bigint NOT NULL
 );
 CREATE TABLE outage (
   singleton boolean NOT NULL DEFAULT true PRIMARY KEY CHECK (singleton),
@@ -196,12 +206,13 @@ CREATE TABLE queue (
   id uuid,
   attempted_at timestamptz,
   error text,
-  lane text COLLATE "C",
+  order_group text COLLATE "C",
   PRIMARY KEY (webhook, event)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE INDEX queue_due ON queue (webhook, generation, due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX queue_ids ON queue (id) WHERE id IS NOT NULL;
-CREATE INDEX queue_lanes ON queue (lane, generation, event) WHERE lane IS NOT NULL;
+CREATE UNIQUE INDEX queue_ids ON queue (id) WHERE id IS NOT NULL;
+CREATE INDEX queue_order_groups ON queue (order_group, generation, event) WHERE order_group IS NOT NULL;
+CREATE INDEX queue_without_id ON queue (event) WHERE id IS NULL;
 CREATE TABLE refused_contacts (
   account_key integer NOT NULL REFERENCES accounts(key) ON DELETE CASCADE,
   contact text NOT NULL,
@@ -276,26 +287,25 @@ CREATE TABLE tokens (
 CREATE INDEX tokens_expiring ON tokens (expires_at) WHERE expires_at IS NOT NULL;
 CREATE INDEX tokens_of_account ON tokens (account_key);
 CREATE INDEX tokens_of_webhook ON tokens (webhook) WHERE webhook IS NOT NULL;
-CREATE TABLE unnoticed (
-  event bigint NOT NULL PRIMARY KEY
-) WITH (vacuum_truncate=off, autovacuum_vacuum_cost_delay=0);
-CREATE TABLE unsettled_lanes (
-  id uuid NOT NULL DEFAULT gen_random_uuid() PRIMARY KEY,
-  webhook integer NOT NULL,
-  lane text NOT NULL
-);
 CREATE UNLOGGED TABLE wakeups (
   wake_at timestamptz NOT NULL,
   due_from timestamptz NOT NULL,
   webhook integer NOT NULL,
-  is_quick boolean NOT NULL
+  account_key integer NOT NULL,
+  class class NOT NULL
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_cost_delay=0);
-CREATE INDEX wakeups_due ON wakeups (is_quick, wake_at) WHERE is_quick IS NOT NULL;
+CREATE INDEX wakeups_due ON wakeups (class, wake_at) WHERE class IS NOT NULL;
 CREATE INDEX wakeups_of_webhook ON wakeups (webhook, wake_at) WHERE webhook IS NOT NULL;
 CREATE TABLE warnings (
   webhook integer NOT NULL PRIMARY KEY,
   generation integer NOT NULL,
   failing_since timestamptz NOT NULL
+);
+CREATE UNLOGGED TABLE watermark (
+  singleton boolean NOT NULL DEFAULT true PRIMARY KEY CHECK (singleton),
+  settled_at timestamptz NOT NULL,
+  noted_at timestamptz NOT NULL,
+  noted_by xid8 NOT NULL
 );
 CREATE TABLE webhooks (
   key integer NOT NULL GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -20,7 +20,7 @@ insert into hookpost_private.queue (event, created_at, due_at, id, webhook, gene
 select seq, created_at, created_at + interval '1 day', gen_random_uuid(), webhook, 1, octet_length(current_setting('bench.data')), 1, created_at, 'timeEntry.created'
 from old where current_setting('bench.status') = 'pending';
 
-select hookpost_private.wake(array_agg(q.webhook), array_agg(q.due_at)) from hookpost_private.queue q;
+select hookpost_private.wake(array_agg(q.webhook), array_agg(q.due_at), now()) from hookpost_private.queue q;
 
 insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, response)
 select seq, created_at, webhook, 1, 1, 503, 'Service Unavailable' from old where current_setting('bench.status') = 'pending';

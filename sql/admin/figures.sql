@@ -6,15 +6,16 @@ returns table (webhook integer, due_at timestamptz)
 language sql
 stable
 begin atomic
-  select h.webhook, q.due_at
-  from hookpost_private.queue_heads h, lateral (
+  select h.webhook, q.due_at - clock.lead
+  from (select hookpost_private.steady_time(), hookpost_private.steady_lead() offset 0) clock (now, lead),
+    hookpost_private.queue_heads h, lateral (
     select q.due_at from hookpost_private.queue q
-    where q.webhook = h.webhook and q.generation = h.generation and q.due_at between h.due_at and statement_timestamp()
+    where q.webhook = h.webhook and q.generation = h.generation and q.due_at between h.due_at and clock.now
       and (q.webhook, q.event) not in (select o.webhook, o.event from hookpost_private.open_requests o)
     order by q.due_at
     limit most
   ) q
-  where h.is_open and not h.is_held and h.due_at <= statement_timestamp();
+  where h.is_open and not h.is_held and h.due_at <= clock.now;
 end;
 
 -- How many they are: counted up to a limit, and estimated past it.
@@ -32,17 +33,20 @@ begin
     fraction := least(sample_bytes / pg_relation_size('hookpost_private.queue'), 1);
     select greatest(backlog, count(*) / fraction)::bigint into backlog
     from hookpost_private.queue q tablesample system (100 * fraction)
-    where q.due_at <= statement_timestamp();
+    where q.due_at <= (select hookpost_private.steady_time());
   end if;
 end
 $$;
 
--- Workers report every five seconds.
+-- Workers report every five seconds. A report from the future was made before the clock was set back.
 create or replace function hookpost_private.workers_alive()
 returns bigint
 language sql
 stable
-return (select count(*) from hookpost_private.workers w where w.seen_at > statement_timestamp() - interval '30 seconds');
+return (
+  select count(*) from hookpost_private.workers w
+  where w.seen_at between statement_timestamp() - interval '30 seconds' and statement_timestamp() + interval '30 seconds'
+);
 
 -- A worker exports each as the gauge hookpost_<name>.
 -- grant: app, reader, worker
@@ -54,6 +58,7 @@ set search_path = pg_catalog, pg_temp
 set enable_bitmapscan = off
 set enable_seqscan = off
 set jit = off
+set lock_timeout = '5s'
 as $$
 declare
   due record := hookpost_private.measure_backlog();

@@ -35,14 +35,23 @@ language sql
 stable
 return pg_column_size(data #> '{}') <= 4096;
 
--- json_strip_nulls is the one fast way to drop the spaces of printed JSON. Nulls pass it disguised
--- as `stand_in`, a number that must occur nowhere in the text.
+-- Printed JSON without its spaces. json_strip_nulls is the one fast way to drop them. Nulls pass it
+-- disguised as a number that occurs nowhere in the text.
 -- grant: app, reader
-create or replace function hookpost_private.without_spaces(printed text, stand_in text)
+create or replace function hookpost_private.without_spaces(printed text)
 returns text
-language sql
+language plpgsql
 stable
-return replace(json_strip_nulls(replace(printed, ': null', ': ' || stand_in)::json)::text, stand_in, 'null');
+as $$
+declare
+  stand_in text := '-0e0';
+begin
+  while strpos(printed, stand_in) > 0 loop
+    stand_in := '-0e' || (random() * 1e9)::integer;
+  end loop;
+  return replace(json_strip_nulls(replace(printed, ': null', ': ' || stand_in)::json)::text, stand_in, 'null');
+end
+$$;
 
 -- `data` without spaces outside strings, or null if that is over 1 MiB.
 -- grant: app, reader
@@ -56,7 +65,6 @@ declare
   digits bigint := 0;
   number jsonb;
   printed text;
-  stand_in text := '-0e0';
 begin
   if not hookpost_private.is_small(data) then
     -- jsonb_path_query takes time that grows with the square of its matches.
@@ -72,10 +80,7 @@ begin
   if octet_length(printed) > 2 * max_bytes then
     return null;
   end if;
-  while strpos(printed, stand_in) > 0 loop
-    stand_in := '-0e' || (random() * 1e9)::integer;
-  end loop;
-  printed := hookpost_private.without_spaces(printed, stand_in);
+  printed := hookpost_private.without_spaces(printed);
   return case when octet_length(printed) <= max_bytes then printed end;
 end
 $$;

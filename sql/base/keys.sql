@@ -1,17 +1,17 @@
 -- Keys that hold in a copy of the rows alone. Logical replication copies no sequence.
 
-create or replace function hookpost_private.microseconds(moment timestamptz)
-returns bigint
-language sql
-stable
-return (date_part('epoch', moment) * 1000000)::bigint;
-
--- Events and leases are keyed by their time. This is the lowest key of a moment.
+-- Events and leases are keyed by their steady time. This is the lowest key of a moment.
 create or replace function hookpost_private.first_key(moment timestamptz)
 returns bigint
 language sql
 stable
 return hookpost_private.microseconds(moment) * 1024;
+
+create or replace function hookpost_private.time_of_key(key bigint)
+returns timestamptz
+language sql
+stable
+return hookpost_private.time_of(key / 1024);
 
 -- The sequence only tells keys of the same microsecond apart, so it may start anywhere.
 create or replace function hookpost_private.new_key(moment timestamptz)

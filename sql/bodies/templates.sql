@@ -92,6 +92,8 @@ language plpgsql
 stable
 as $$
 declare
+  data_at integer;
+  data text;
   fields jsonb;
   part hookpost_private.template_part;
   value jsonb;
@@ -102,11 +104,21 @@ begin
   if parts is null then
     return envelope;
   end if;
+  -- The data comes last and is compact already, so it is parsed only for a path that leads into it.
+  data_at := strpos(envelope, ',"data":');
+  data := left(substr(envelope, data_at + length(',"data":')), -1);
+  fields := (left(envelope, data_at - 1) || '}')::jsonb;
   begin
-    fields := envelope::jsonb;
     foreach part in array parts loop
-      value := fields #> part.path;
-      piece := case when jsonb_typeof(value) in ('object', 'array') then hookpost_private.compact_json(value) end;
+      if part.path = '{data}' and left(data, 1) in ('{', '[') then
+        piece := data;
+      else
+        if part.path[1] = 'data' and not fields ? 'data' then
+          fields := envelope::jsonb;
+        end if;
+        value := fields #> part.path;
+        piece := case when jsonb_typeof(value) in ('object', 'array') then hookpost_private.without_spaces(value::text) end;
+      end if;
       piece := part.literal || case
         when part.is_whole_string then coalesce(piece, value::text, 'null')
         else right(left(to_json(coalesce(piece, value #>> '{}', ''))::text, -1), -1)

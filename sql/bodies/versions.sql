@@ -13,7 +13,10 @@ create or replace function hookpost_private.data_for(e hookpost_private.events, 
 returns text
 language sql
 stable
-return case when e.pins ? webhook::text then hookpost_private.compact_json(e.other_versions -> (e.pins ->> webhook::text)) else e.data end;
+return case
+  when e.pins ? webhook::text then hookpost_private.without_spaces((e.other_versions -> (e.pins ->> webhook::text))::text)
+  else e.data
+end;
 
 -- Checks `emit`'s argument, and returns the size of its largest version as sent. `room` is what the
 -- event's own data leaves of the limit.

@@ -1,31 +1,12 @@
--- A webhook's health: whether it is quick, its run of failures, and the pause that those lead to.
+-- A webhook's health: whether it answers, its run of failures, and the pause that those lead to.
 -- It changes only under the webhook's lock.
 
-create or replace function hookpost_private.is_slow(duration_ms integer)
+-- Whether a request held its slot in vain. One that fails at once, as on a closed port, harms nobody.
+create or replace function hookpost_private.has_timed_out(status_code smallint, duration_ms integer)
 returns boolean
 language sql
 immutable
-return duration_ms >= 1000;
-
--- Locks the webhooks whose health these reports may change, and names those that others hold. A quick
--- success of a healthy webhook changes nothing, so most reports need no lock, unless they free a lane.
-create or replace function hookpost_private.lock_health(reports hookpost_private.report[], out locked integer[], out busy integer[])
-language plpgsql
-as $$
-begin
-  select coalesce(array_agg(r.webhook) filter (where w.key is not null), '{}'), coalesce(array_agg(r.webhook) filter (where w.key is null), '{}')
-  into locked, busy
-  from (
-    select r.webhook
-    from unnest(reports) r
-    group by r.webhook
-    having not bool_and((r.status_code between 200 and 299 and not hookpost_private.is_slow(r.duration_ms)) is true)
-      or (select not h.slow and h.failing_since is null from hookpost_private.health h where h.webhook = r.webhook) is not true
-      or (select w.ordered from hookpost_private.webhooks w where w.key = r.webhook)
-  ) r
-  left join lateral (select w.key from hookpost_private.webhooks w where w.key = r.webhook for no key update skip locked) w on true;
-end
-$$;
+return status_code is null and duration_ms >= 1000;
 
 -- Closing the generation is all that it takes: from then on no waiting delivery is claimed, and the
 -- views show each as failed. The sweep moves them to the log later.
@@ -54,8 +35,8 @@ begin
 end
 $$;
 
--- Counts these webhooks' results in their order, up to a pause. Those of a closed generation do not count.
-create or replace function hookpost_private.update_health(settings hookpost.settings, results hookpost_private.result[], locked integer[])
+-- Counts these results in their order, up to a pause. Those of a closed generation do not count.
+create or replace function hookpost_private.update_health(settings hookpost.settings, results hookpost_private.result[])
 returns void
 language plpgsql
 as $$
@@ -66,24 +47,28 @@ declare
   changed hookpost_private.health[];
 begin
   for webhook in
-    select r.*, (select h from hookpost_private.health h where h.webhook = r.key) as health
+    select r.key, r.generation, r.results, h.health
     from (
-      select (r.result).webhook as key, (r.result).generation, array_agg(r.result order by r.nth) as results
+      select (r.result).webhook as key, (r.result).generation, array_agg(r.result order by r.nth) as results,
+        bool_and((r.result).verdict = 'succeeded') as have_all_succeeded
       from (select unnest(results) as result, generate_subscripts(results, 1) as nth) r
-      where (r.result).webhook in (select unnest(locked)) and (r.result).verdict in ('succeeded', 'failed')
+      where (r.result).verdict in ('succeeded', 'failed')
       group by 1, 2
     ) r
-    join hookpost_private.webhooks w on w.key = r.key and hookpost_private.is_open(w, r.generation)
+    left join lateral (select h as health from hookpost_private.health h where h.webhook = r.key offset 0) h on true
+    -- Successes of a healthy webhook change nothing.
+    where (r.have_all_succeeded and (h.health).failing_since is null and (h.health).generation = r.generation) is not true
+      and (select hookpost_private.is_open(w, r.generation) from hookpost_private.webhooks w where w.key = r.key)
   loop
     health := webhook.health;
     if health.generation is distinct from webhook.generation then
-      health := (webhook.key, webhook.generation, 0, true, null::timestamptz, null::timestamptz);
+      health := (webhook.key, webhook.generation, 0, false, null::timestamptz, null::timestamptz);
     end if;
 
     foreach result in array webhook.results loop
-      health.slow := coalesce(hookpost_private.is_slow(result.duration_ms), health.slow);
+      health.has_timed_out := coalesce(hookpost_private.has_timed_out(result.status_code, result.duration_ms), health.has_timed_out);
       if result.verdict = 'succeeded' then
-        health := (webhook.key, webhook.generation, 0, health.slow, null::timestamptz, null::timestamptz);
+        health := (webhook.key, webhook.generation, 0, false, null::timestamptz, null::timestamptz);
         continue;
       end if;
       health.failing_since := coalesce(health.failing_since, result.started_at);
@@ -103,7 +88,7 @@ begin
 
   insert into hookpost_private.health select * from unnest(changed)
   on conflict on constraint health_pkey do update
-  set generation = excluded.generation, consecutive_failures = excluded.consecutive_failures, slow = excluded.slow,
+  set generation = excluded.generation, consecutive_failures = excluded.consecutive_failures, has_timed_out = excluded.has_timed_out,
     failing_since = excluded.failing_since, last_failed_at = excluded.last_failed_at;
 end
 $$;

@@ -1,105 +1,125 @@
--- Order. Each lane has one request open at most, and it is that of its first delivery. A claim parks the
--- others as it meets them, so that it never meets them again, and finish releases the next. Both hold
--- the webhook's lock, so neither misses what the other does.
+-- Order. Each group has one request open at most, and it is that of its first delivery. A claim parks the
+-- later ones as it meets them, so that it never meets them again, and whoever removes a delivery releases
+-- the next. All of these run under the webhook's lock.
 
--- Stands in for the claim's look at the head of a webhook's queue. It gives up to `most` deliveries that
--- may go, and then the row at which to go on, as number `most` + 1.
-create or replace function hookpost_private.next_in_order(
-  webhook integer, generation integer, due_from timestamptz, moment timestamptz, open_events bigint[], most integer, most_to_park integer
-)
-returns table (event bigint, due_at timestamptz, size integer, nth bigint)
+-- Where a webhook's pending deliveries begin. Unlike other floors it never passes an open transaction,
+-- since a delivery that it hid would be overtaken.
+create or replace function hookpost_private.order_floor(webhook integer)
+returns bigint
 language plpgsql
 as $$
 #variable_conflict use_variable
 declare
-  open_lanes text[] := array(
-    select (select q.lane from hookpost_private.queue q where q.webhook = webhook and q.event = o.event) from unnest(open_events) o (event)
-  );
-  place tid;
-  is_blocked boolean;
+  stored bigint := coalesce((select f.event from hookpost_private.order_floors f where f.webhook = webhook), 0);
+  settled bigint := hookpost_private.first_key(hookpost_private.watermark());
+  floor bigint := least(settled, (select min(q.event) from hookpost_private.queue q where q.webhook = webhook and q.event >= stored));
 begin
-  -- If a crash lost this claim, its lanes would be opened a second time.
+  -- Storing each small rise would leave more dead rows than it saves.
+  if hookpost_private.time_of_key(floor) > hookpost_private.time_of_key(stored) + interval '1 second' then
+    insert into hookpost_private.order_floors values (webhook, floor)
+    on conflict on constraint order_floors_pkey do update set event = excluded.event;
+  end if;
+  return floor;
+end
+$$;
+
+-- Gives a group to a delivery that was emitted before `ordered` was switched on, and committed after.
+create or replace function hookpost_private.join_group(webhook integer, event bigint)
+returns text
+language sql
+begin atomic
+  update hookpost_private.queue q
+  set order_group = hookpost_private.order_group(q.webhook, (select e.ordering_key from hookpost_private.events e where e.seq = q.event))
+  where q.webhook = join_group.webhook and q.event = join_group.event
+  returning q.order_group;
+end;
+
+-- The due deliveries of an ordered webhook that are the first of their groups: up to `most` that may go,
+-- and those that wait for an open request. Last comes the one at which it stops, to go on there later.
+create or replace function hookpost_private.next_in_order(
+  webhook integer, generation integer, due_from timestamptz, moment timestamptz, open_events bigint[], most integer, most_to_park integer
+)
+returns table (event bigint, due_at timestamptz, size integer, nth bigint, obstacle hookpost_private.obstacle)
+language plpgsql
+as $$
+#variable_conflict use_variable
+declare
+  floor bigint := hookpost_private.order_floor(webhook);
+  open_groups text[] := array(
+    select (select q.order_group from hookpost_private.queue q where q.webhook = webhook and q.event = o.event)
+    from unnest(open_events) o (event)
+  );
+  order_group text collate "C";
+begin
+  -- If a crash lost this claim, its groups would be opened a second time.
   set local synchronous_commit to default;
-  nth := 0;
-  for place, event, due_at, size, is_blocked in
-    select q.ctid, q.event, q.due_at, q.size, q.lane = any (open_lanes) or exists (
-      select from hookpost_private.queue earlier where earlier.lane = q.lane and earlier.generation = q.generation and earlier.event < q.event offset 0
-    )
+  nth := 1;
+  for event, due_at, size, order_group in
+    select q.event, q.due_at, q.size, q.order_group
     from hookpost_private.queue q
-    where q.webhook = webhook and q.generation = generation and q.due_at between due_from and moment and q.event <> all (coalesce(open_events, '{}'))
+    where q.webhook = webhook and q.generation = generation and q.due_at between due_from and moment and q.event <> all (open_events)
     order by q.due_at
-    limit most + most_to_park + 1
+    limit most + most_to_park + cardinality(open_events) + 1
   loop
-    if nth = most or most_to_park = 0 then
-      nth := most + 1;
+    if nth > most or most_to_park = 0 then
+      obstacle := case when nth <= most then 'batch' end;
       return next;
-      return;
-    elsif is_blocked then
-      update hookpost_private.queue set due_at = 'infinity'
-      where ctid = (select q.ctid from hookpost_private.queue q where q.ctid = place for update skip locked);
+      exit;
+    end if;
+    if order_group is null then
+      order_group := hookpost_private.join_group(webhook, event);
+    end if;
+    -- Backwards, since the live row is next to it, behind all the dead ones.
+    perform from hookpost_private.queue q
+    where q.order_group = order_group and q.generation = generation and q.event >= floor and q.event < event
+    order by q.event desc
+    limit 1;
+    if found then
+      update hookpost_private.queue q set due_at = 'infinity' where q.webhook = webhook and q.event = event;
       most_to_park := most_to_park - 1;
     else
-      nth := nth + 1;
+      obstacle := case when order_group = any (open_groups) then 'open_requests' end;
       return next;
+      nth := nth + (obstacle is null)::integer;
     end if;
   end loop;
 end
 $$;
 
--- Makes the first delivery of each lane due, if it is parked. The caller holds the webhooks' locks.
-create or replace function hookpost_private.release_lanes(webhooks integer[], lanes text[])
+-- These deliveries have left their groups. Makes the one after them due, if it is parked.
+create or replace function hookpost_private.release_next(order_groups text[], generations integer[], events bigint[], moment timestamptz)
 returns void
 language plpgsql
 strict
+set enable_hashjoin = off
 as $$
 declare
-  moment timestamptz := clock_timestamp();
   woken integer[];
+  due_from timestamptz[];
 begin
-  with parked as materialized (
-    select l.webhook, l.lane, (select q.ctid from hookpost_private.queue q where q.ctid = first.place for update skip locked) as place
-    from (select distinct * from unnest(webhooks, lanes) l (webhook, lane)) l
-    cross join lateral (
-      select q.ctid as place, q.due_at from hookpost_private.queue q
-      where q.lane = l.lane and q.generation = (select w.open_generation from hookpost_private.webhooks w where w.key = l.webhook)
+  with gone as (
+    select g.order_group, g.generation, min(g.event) as event
+    from unnest(order_groups, generations, events) g (order_group, generation, event)
+    group by g.order_group, g.generation
+  ),
+  released as (
+    update hookpost_private.queue q set due_at = moment
+    from gone g, lateral (
+      select q.webhook, q.event, q.due_at from hookpost_private.queue q
+      where q.order_group = g.order_group and q.generation = g.generation and q.event > g.event
       order by q.event
       limit 1
-    ) first
-    where first.due_at = 'infinity'
-  ),
-  put_off as (insert into hookpost_private.unsettled_lanes (webhook, lane) select p.webhook, p.lane from parked p where p.place is null),
-  released as (update hookpost_private.queue q set due_at = moment where q.ctid = any (array(select p.place from parked p)) returning q.webhook)
-  select array_agg(distinct r.webhook) into woken from released r;
-  perform hookpost_private.wake(woken, array_fill(moment, array[cardinality(woken)])) where woken is not null;
-end
-$$;
-
--- The sweep's part: lanes that `discard_events` has shortened.
-create or replace function hookpost_private.settle_lanes()
-returns void
-language plpgsql
-as $$
-declare
-  webhooks integer[];
-  lanes text[];
-begin
-  with taken as (
-    delete from hookpost_private.unsettled_lanes u
-    where u.id = any (array(
-      select u.id from hookpost_private.unsettled_lanes u
-      where (select true from hookpost_private.webhooks w where w.key = u.webhook for no key update skip locked)
-      limit 10000
-      for update skip locked
-    ))
-    returning u.webhook, u.lane
+    ) next
+    where next.due_at = 'infinity' and q.webhook = next.webhook and q.event = next.event
+    returning q.webhook
   )
-  select array_agg(t.webhook), array_agg(t.lane) into webhooks, lanes from taken t;
-  perform hookpost_private.release_lanes(webhooks, lanes);
+  select array_agg(r.webhook), array_agg(moment) into woken, due_from from (select distinct webhook from released) r;
+  perform hookpost_private.wake(woken, due_from, moment);
 end
 $$;
 
--- Puts the pending deliveries of a webhook into lanes, or takes them out, after `ordered` has changed.
-create or replace function hookpost_private.redraw_lanes(w hookpost_private.webhooks)
+-- Puts the pending deliveries of a webhook into groups, or takes them out, after `ordered` has changed.
+create or replace function hookpost_private.regroup(w hookpost_private.webhooks)
 returns void
 language plpgsql
 as $$
@@ -109,9 +129,11 @@ begin
       message = 'ordered: changing it needs the isolation level read committed, to see all pending deliveries';
   end if;
   update hookpost_private.queue q
-  set lane = case when w.ordered then hookpost_private.lane(w.key, (select e.ordering_key from hookpost_private.events e where e.seq = q.event)) end,
-    due_at = case q.due_at when 'infinity' then q.created_at else q.due_at end
-  where q.webhook = w.key;
-  perform hookpost_private.wake(array[w.key], array[timestamptz '-infinity']);
+  set due_at = case q.due_at when 'infinity' then q.created_at else q.due_at end,
+    order_group = case when w.ordered then
+      hookpost_private.order_group(w.key, (select e.ordering_key from hookpost_private.events e where e.seq = q.event))
+    end
+  where q.webhook = w.key and q.generation <> hookpost_private.discarded();
+  perform hookpost_private.wake_now(w.key);
 end
 $$;

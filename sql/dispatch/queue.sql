@@ -1,4 +1,7 @@
 -- What all steps know about the queue. A delivery is pending exactly while it has a row there.
+--
+-- Whoever leases, moves or removes a webhook's rows holds the lock on that webhook's own row. A worker
+-- never waits for it. Times are those of the steady clock.
 
 -- A delivery is sent only in the generation that it was queued in, and a pause closes that.
 -- grant: app, reader
@@ -23,6 +26,13 @@ language sql
 immutable
 return 'Webhook is disabled or deleted.';
 
+-- The generation of a delivery whose event was discarded while its request was open. None is open in it.
+create or replace function hookpost_private.discarded()
+returns integer
+language sql
+immutable
+return -1;
+
 create or replace view hookpost_private.open_requests as
 select l.id as lease, l.claimed_at, unnest(l.webhooks) as webhook, unnest(l.events) as event
 from hookpost_private.leases l;
@@ -42,22 +52,25 @@ with recursive heads (webhook, generation, due_at) as (
     limit 1
   ) next
 )
-select h.*, coalesce(w.is_open, false) as is_open, (w.held_until > statement_timestamp()) is true as is_held
+select h.*, coalesce(w.is_open, false) as is_open,
+  (w.held_until > (select hookpost_private.steady_time())) is true as is_held
 from heads h
 left join lateral (
-  select hookpost_private.is_open(w, h.generation) as is_open, w.held_until from hookpost_private.webhooks w where w.key = h.webhook offset 0
+  select hookpost_private.is_open(w, h.generation) as is_open, w.held_until
+  from hookpost_private.webhooks w where w.key = h.webhook offset 0
 ) w on true
 where h.due_at is not null;
 
--- Leaves a wake-up for each webhook, by default for the time at which its deliveries are due.
-create or replace function hookpost_private.wake(webhooks integer[], due_from timestamptz[], wake_at timestamptz[] default null)
-returns void
+-- Locks these webhooks, and returns those that others hold.
+create or replace function hookpost_private.lock_webhooks(keys integer[])
+returns integer[]
 language plpgsql
 as $$
 begin
-  insert into hookpost_private.wakeups (webhook, due_from, wake_at, is_quick)
-  select k.webhook, k.due_from, coalesce(k.wake_at, greatest(k.due_from, clock_timestamp())),
-    (select h.slow from hookpost_private.health h where h.webhook = k.webhook) is false
-  from unnest(webhooks, due_from, wake_at) k (webhook, due_from, wake_at);
+  return array(
+    select wanted.key from unnest(keys) wanted (key)
+    where (select true from hookpost_private.webhooks w where w.key = wanted.key for no key update skip locked) is null
+      and (select true from hookpost_private.webhooks w where w.key = wanted.key)
+  );
 end
 $$;

@@ -19,8 +19,7 @@ begin
 end
 $$;
 
--- Stores what is left, and returns when there are tokens again. Waiting a little longer than for one
--- lets a high limit be spent in batches.
+-- Stores what is left. If that is no whole token, it returns when there is one again.
 create or replace function hookpost_private.keep_tokens(webhook integer, rate_limit integer, moment timestamptz, tokens double precision)
 returns timestamptz
 language plpgsql
@@ -31,6 +30,6 @@ begin
   delete from hookpost_private.allowances a
   where a.webhook = webhook and a.counted_at = (select max(a.counted_at) from hookpost_private.allowances a where a.webhook = webhook);
   insert into hookpost_private.allowances (webhook, counted_at, tokens) values (webhook, moment, tokens);
-  return case when tokens < 1 then moment + interval '1 second' * greatest((1 - tokens) / rate_limit, 0.02) end;
+  return case when tokens < 1 then moment + interval '1 second' * (1 - tokens) / rate_limit end;
 end
 $$;

@@ -25,7 +25,7 @@ select
     select o.private_key from hookpost_private.older_secrets o
     where o.webhook = w.key and o.expires_at > statement_timestamp() order by o.replaced_at desc
   ) end as private_keys,
-  w.revision, w.template_parts, w.oauth, w.ca_certificate
+  w.revision, w.template_parts, w.oauth, w.ca_certificate, w.account_key
 from hookpost_private.webhooks w;
 
 -- They come grouped by webhook, and only the first of each group carries the destination. One whose
@@ -34,7 +34,8 @@ from hookpost_private.webhooks w;
 -- grant: worker
 create or replace function hookpost_private.leased_requests(environment text, lease bigint)
 returns table (
-  webhook integer, revision integer, event bigint, delivery uuid, attempt integer, type text, traceparent text, body text, refusal text,
+  account_key integer, webhook integer, revision integer, event bigint, delivery uuid, attempt integer, type text, traceparent text,
+  body text, refusal text,
   webhook_id uuid, url text, signing text, headers text[], secrets text[], private_keys bytea[], oauth jsonb, ca_certificate text
 )
 language plpgsql
@@ -45,7 +46,7 @@ as $$
 begin
   perform hookpost_private.begin_step(environment);
   return query
-  select held.webhook, w.revision, r.event, r.id, r.attempts + 1, r.type collate "default", r.traceparent, r.body collate "default",
+  select w.account_key, held.webhook, w.revision, r.event, r.id, r.attempts + 1, r.type collate "default", r.traceparent, r.body collate "default",
     case when r.id is not null and r.body is null then hookpost_private.too_large_error() end,
     case when r.nth = 1 then w.id end, case when r.nth = 1 then w.url end, case when r.nth = 1 then w.signing end,
     case when r.nth = 1 then w.headers end, case when r.nth = 1 then w.secrets end, case when r.nth = 1 then w.private_keys end,

@@ -1,13 +1,13 @@
--- Putting deliveries back into the queue, for `resend` and `recover`. The caller has locked their events.
+-- Putting deliveries back into the queue, for `resend` and `recover`. The caller has locked the
+-- webhook and the events.
 
--- Makes the webhook's deliveries of these events due now, and returns how many there were. Each statement
--- takes only rows that it has locked, so a delivery that moves meanwhile is never in both tables.
+-- Makes the webhook's deliveries of these events due now, and returns how many there were.
 create or replace function hookpost_private.make_due(w hookpost_private.webhooks, seqs bigint[])
 returns integer
 language plpgsql
 as $$
 declare
-  moment timestamptz := clock_timestamp();
+  moment timestamptz := hookpost_private.steady_now();
   hurried integer;
   revived integer;
 begin
@@ -23,16 +23,17 @@ begin
     insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, revision)
     select d.event, d.attempted_at, d.webhook, d.attempts, d.duration_ms, d.status_code, d.revision from ended d where d.status = 'succeeded'
   )
-  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, attempts, interruptions, type, id, attempted_at, error, lane)
+  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, attempts, interruptions, type, id, attempted_at, error, order_group)
   select d.event, d.created_at, moment, d.webhook, w.generation, octet_length(hookpost_private.data_for(e, w.key)),
     d.attempts, d.interruptions, d.type, d.id, d.attempted_at, nullif(d.error, hookpost_private.disabled_error()),
-    case when w.ordered then hookpost_private.lane(w.key, e.ordering_key) end
+    case when w.ordered then hookpost_private.order_group(w.key, e.ordering_key) end
   from ended d
   join hookpost_private.events e on e.seq = d.event
   order by d.event;
   get diagnostics revived = row_count;
 
-  perform hookpost_private.wake(array[w.key], array[moment], array[clock_timestamp()]);
+  delete from hookpost_private.order_floors f where f.webhook = w.key;
+  perform hookpost_private.wake(array[w.key], array[moment], moment);
   return hurried + revived;
 end
 $$;
@@ -42,11 +43,13 @@ create or replace function hookpost_private.queue_skipped(w hookpost_private.web
 returns void
 language plpgsql
 as $$
+declare
+  moment timestamptz := hookpost_private.steady_now();
 begin
   delete from hookpost_private.skips s where s.webhook = w.key and s.event = any (skipped);
-  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, id, lane)
-  select e.seq, e.created_at, clock_timestamp(), w.key, w.generation, octet_length(hookpost_private.data_for(e, w.key)), e.type,
-    hookpost_private.delivery_id(w.id, e.id), case when w.ordered then hookpost_private.lane(w.key, e.ordering_key) end
+  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, id, order_group)
+  select e.seq, e.created_at, moment, w.key, w.generation, octet_length(hookpost_private.data_for(e, w.key)), e.type,
+    hookpost_private.delivery_id(w.id, e.id), case when w.ordered then hookpost_private.order_group(w.key, e.ordering_key) end
   from unnest(skipped) wanted (event)
   join hookpost_private.events e on e.seq = wanted.event
   order by e.seq;

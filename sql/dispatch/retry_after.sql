@@ -1,16 +1,19 @@
 -- The setting respect_retry_after. A claim passes a held webhook over, and leaves it no wake-up.
 
 -- Holds the webhooks whose receivers have asked for it. The caller holds their locks.
-create or replace function hookpost_private.hold_as_asked(results hookpost_private.result[])
+create or replace function hookpost_private.hold_as_asked(results hookpost_private.result[], moment timestamptz)
 returns void
 language plpgsql
 as $$
 declare
+  lead interval := hookpost_private.steady_lead();
   webhooks integer[];
+  due_from timestamptz[];
   ends timestamptz[];
 begin
   with asked as (
-    select r.webhook, r.generation, max(r.started_at + make_interval(secs => r.duration_ms / 1000.0 + least(r.retry_after, 3600))) as until
+    select r.webhook, r.generation,
+      max(r.started_at + lead + make_interval(secs => r.duration_ms / 1000.0 + least(r.retry_after, 3600))) as until
     from unnest(results) r
     where r.status_code in (429, 503) and r.retry_after > 0
       -- The answer to a request that went to an earlier URL says nothing of the present one.
@@ -23,7 +26,7 @@ begin
     where w.key = a.webhook and hookpost_private.is_open(w, a.generation) and (w.held_until >= a.until) is not true
     returning w.key, w.held_until
   )
-  select array_agg(h.key), array_agg(h.held_until) into webhooks, ends from held h;
-  perform hookpost_private.wake(webhooks, array_fill(timestamptz '-infinity', array[cardinality(webhooks)]), ends) where webhooks is not null;
+  select array_agg(h.key), array_agg(timestamptz '-infinity'), array_agg(h.held_until) into webhooks, due_from, ends from held h;
+  perform hookpost_private.wake(webhooks, due_from, moment, ends);
 end
 $$;

@@ -1,5 +1,5 @@
--- What every step of a worker starts with. A step is one short transaction, and waits for no lock
--- but an upgrade's: it skips what others hold.
+-- What every step of a worker starts with. A step is one short transaction. It skips the rows that the
+-- application holds, and waits only for a whole table or an upgrade.
 
 -- Returns the settings, if the worker is meant for this database.
 create or replace function hookpost_private.begin_step(environment text)
@@ -15,7 +15,9 @@ begin
   -- Plans are cached, often while the queue is empty and reading all of it looks free. Without these
   -- three ways to do so, a join reaches each row through its index.
   perform set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-    set_config('enable_mergejoin', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true);
+    set_config('enable_mergejoin', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true),
+    -- Sooner than the worker would give up on the call.
+    set_config('lock_timeout', '5s', true);
   return hookpost_private.settings_for(environment);
 end
 $$;

@@ -8,15 +8,18 @@ language plpgsql
 as $$
 #variable_conflict use_variable
 declare
-  waiting tid[] := array(
+  waiting tid[];
+begin
+  if hookpost_private.lock_webhooks(array[webhook]) <> '{}' then
+    return 0;
+  end if;
+  waiting := array(
     select q.ctid from hookpost_private.queue q
     where q.webhook = webhook and q.generation = generation and q.due_at > '-infinity'
       and q.event not in (select o.event from hookpost_private.open_requests o where o.webhook = webhook)
     order by q.due_at
     limit most
-    for update skip locked
   );
-begin
   with ended as (delete from hookpost_private.queue q where q.ctid = any (waiting) returning q.*)
   insert into hookpost_private.deliveries (event, created_at, id, webhook, type, status, attempts, interruptions, attempted_at, error)
   select q.event, q.created_at, hookpost_private.delivery_id(w.id, e.id), q.webhook, q.type, 'failed', q.attempts, q.interruptions, q.attempted_at,
@@ -28,7 +31,7 @@ begin
 end
 $$;
 
--- Every worker calls this at its start, and again after `wait_ms`; while notice is behind, already
+-- Every worker calls this at its start, and again after `wait_ms`; while intake is behind, already
 -- after `rest_ms`. Both grow with its own time, which an old snapshot lengthens. Of this time and the
 -- last, the shorter counts: a stall of the server must not put off the sweep that finds its late commits.
 -- grant: worker
@@ -39,8 +42,8 @@ security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  began timestamptz := clock_timestamp();
-  to_cut integer := 5000;
+  began timestamptz := hookpost_private.steady_now();
+  to_cut integer := hookpost_private.most_cut_off_per_sweep();
   head record;
   webhooks integer[];
   due_from timestamptz[];
@@ -48,15 +51,15 @@ declare
   cost_ms integer;
 begin
   perform hookpost_private.begin_step(environment), hookpost_private.skip_flush();
-  perform hookpost_private.move_floors(from_bottom => true), hookpost_private.settle_lanes();
+  perform hookpost_private.move_floors(began, from_bottom => true);
 
   for head in
     select * from hookpost_private.queue_heads h
     where not h.is_open or (h.due_at <= began and not h.is_held and not exists (
-      -- One that is about to come due will do, unless it is in line with slow webhooks and should not be.
+      -- One that is about to come due will do, unless it is in a slower line than it should be.
       select from hookpost_private.wakeups k
       where k.webhook = h.webhook and k.wake_at <= began + interval '1 second' and k.due_from <= h.due_at
-        and (k.is_quick or (select t.slow from hookpost_private.health t where t.webhook = h.webhook) is not false)
+        and k.class <= hookpost_private.class_of((select t.has_timed_out from hookpost_private.health t where t.webhook = h.webhook))
       offset 0
     ))
   loop
@@ -67,9 +70,10 @@ begin
       to_cut := to_cut - hookpost_private.cut_off(head.webhook, head.generation, to_cut);
     end if;
   end loop;
-  perform hookpost_private.wake(webhooks, due_from);
+  perform hookpost_private.wake(webhooks, due_from, began);
 
-  took_ms := ceil(date_part('epoch', clock_timestamp() - began) * 1000);
+  -- A step of the clock can make it any length.
+  took_ms := hookpost_private.milliseconds(least(hookpost_private.steady_now() - began, interval '1 minute'));
   cost_ms := least(took_ms, last_took_ms);
   return json_build_object(
     'has_woken', webhooks is not null,
@@ -80,7 +84,7 @@ begin
 end
 $$;
 
--- A procedure for the same reason as `take_turn`.
+-- A procedure for the same reason as `poll`.
 -- grant: worker
 create or replace procedure hookpost_private.sweep_queue(environment text, last_took_ms integer, out answer json)
 language plpgsql

@@ -1,7 +1,6 @@
 -- Removing events, for the retention and for `discard_events`.
 
--- Removes events with all that belongs to them. The order is the one in which workers move rows, so each
--- statement sees what a worker moved while the one before waited for it.
+-- Removes events with their log. The caller has seen to it that none of their deliveries is pending.
 create or replace function hookpost_private.remove_events(seqs bigint[])
 returns void
 language plpgsql
@@ -19,14 +18,9 @@ begin
   select array_agg(t.webhook), array_agg(r.seq) into webhook_keys, event_seqs
   from removed r, unnest(r.webhooks) t (webhook);
 
-  delete from hookpost_private.unnoticed u where u.event = any (seqs);
+  delete from hookpost_private.new_events n where n.event = any (seqs);
   delete from hookpost_private.feed f where f.event = any (seqs);
   delete from hookpost_private.skips s using unnest(webhook_keys, event_seqs) t (webhook, event) where s.webhook = t.webhook and s.event = t.event;
-  with removed as (
-    delete from hookpost_private.queue q using unnest(webhook_keys, event_seqs) t (webhook, event) where q.webhook = t.webhook and q.event = t.event
-    returning q.webhook, q.lane
-  )
-  insert into hookpost_private.unsettled_lanes (webhook, lane) select distinct r.webhook, r.lane from removed r where r.lane is not null;
   delete from hookpost_private.deliveries d using unnest(webhook_keys, event_seqs) t (webhook, event) where d.webhook = t.webhook and d.event = t.event;
   delete from hookpost_private.attempts a using unnest(webhook_keys, event_seqs) t (webhook, event) where a.webhook = t.webhook and a.event = t.event;
 end

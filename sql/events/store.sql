@@ -7,8 +7,8 @@ language sql
 immutable
 return type like any (patterns) and (filter is null or data @> filter);
 
--- The lane of an ordered webhook that an event waits in.
-create or replace function hookpost_private.lane(webhook integer, ordering_key text)
+-- The deliveries of an ordered webhook with one ordering key are a group.
+create or replace function hookpost_private.order_group(webhook integer, ordering_key text)
 returns text
 language sql
 immutable
@@ -44,37 +44,45 @@ language plpgsql
 as $$
 #variable_conflict use_variable
 declare
-  moment timestamptz := clock_timestamp();
+  moment timestamptz := hookpost_private.steady_now();
   seq bigint := hookpost_private.new_key(moment);
-  t record;
+  created_at timestamptz := clock_timestamp();
+  stored record;
 begin
-  select * into t from hookpost_private.targets(account, type, data, other_versions);
+  with targets as materialized (
+    select * from hookpost_private.targets(account, type, data, other_versions)
+  ),
+  event as (
+    insert into hookpost_private.events (
+      seq, created_at, account_key, id, type, webhooks, generations, occurred_at, version, resource_url, data,
+      ordering_key, traceparent, other_versions, pins
+    )
+    select seq, created_at, t.account_key, event_id, type, t.webhooks, t.generations, coalesce(occurred_at, created_at), version,
+      resource_url, compact, ordering_key, traceparent, other_versions, t.pins
+    from targets t
+    on conflict (account_key, id) do nothing
+    returning webhooks, generations
+  ),
+  queued as (
+    insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, order_group)
+    select seq, created_at, moment, w.webhook, w.generation, greatest(octet_length(compact), size), type,
+      case when w.webhook = any ((select t.ordered from targets t)::integer[]) then hookpost_private.order_group(w.webhook, ordering_key) end
+    from (select unnest(e.webhooks) as webhook, unnest(e.generations) as generation from event e) w
+    where w.generation > 0
+  ),
+  announced as (insert into hookpost_private.new_events select seq from event)
+  select e.webhooks, e.generations into stored from event e;
   if not found then
     return false;
   end if;
 
-  insert into hookpost_private.events (
-    seq, created_at, account_key, id, type, webhooks, generations, occurred_at, version, resource_url, data, ordering_key, traceparent, other_versions, pins
-  )
-  values (
-    seq, moment, t.account_key, event_id, type, t.webhooks, t.generations, coalesce(occurred_at, moment), version, resource_url, compact,
-    ordering_key, traceparent, other_versions, t.pins
-  )
-  on conflict (account_key, id) do nothing;
-  if not found then
-    return false;
-  end if;
-
-  insert into hookpost_private.unnoticed values (seq);
-  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, lane)
-  select seq, moment, moment, w.webhook, w.generation, greatest(octet_length(compact), size), type,
-    case when w.webhook = any (t.ordered) then hookpost_private.lane(w.webhook, ordering_key) end
-  from (select unnest(t.webhooks) as webhook, unnest(t.generations) as generation) w
-  where w.generation > 0;
   -- For a paused webhook, the event gets a row in `skips` in place of one in the queue.
-  if 0 = any (t.generations) then
+  if 0 = any (stored.generations) then
     insert into hookpost_private.skips (event, created_at, webhook, type)
-    select seq, moment, w.webhook, type from unnest(t.webhooks, t.generations) w (webhook, generation) where w.generation = 0;
+    select seq, created_at, w.webhook, type from unnest(stored.webhooks, stored.generations) w (webhook, generation) where w.generation = 0;
+  end if;
+  if hookpost_private.microseconds(moment) < pg_sequence_last_value('hookpost_private.notify_until') then
+    perform pg_notify('hookpost', '') from hookpost.settings s where s.notify;
   end if;
   return true;
 end

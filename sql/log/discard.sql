@@ -65,6 +65,7 @@ begin
     insert into hookpost_private.discards (account_key, id_hash, created_at)
     select e.account_key, hookpost_private.id_hash(e.id), e.created_at from hookpost_private.events e where e.seq = any (seqs) order by e.seq
     on conflict on constraint discards_pkey do update set created_at = excluded.created_at, discarded_at = excluded.discarded_at;
+    perform hookpost_private.withdraw(seqs);
     perform hookpost_private.remove_events(seqs);
   end if;
   return matches;

@@ -82,7 +82,7 @@ begin
   return array(
     select (q.created_at, q.event, q.webhook, null)::hookpost_private.log_entry
     from hookpost_private.queue q
-    where q.webhook = w.key and q.type = coalesce(type, q.type) and q.created_at >= since
+    where q.webhook = w.key and q.generation <> hookpost_private.discarded() and q.type = coalesce(type, q.type) and q.created_at >= since
       and (q.created_at, q.event, q.webhook) < (before.created_at, before.event, before.webhook)
       and (shown is null or (shown = 'failed') = hookpost_private.is_cut_off(w, q.generation, (q.webhook, q.event) in (
         select o.webhook, o.event from hookpost_private.open_requests o

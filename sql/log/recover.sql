@@ -19,11 +19,12 @@ begin atomic
     union all
     -- Cut off by a pause, and not yet moved to the log.
     select q.event, q.created_at, 'failed', true from hookpost_private.queue q
-    where q.webhook = w.key and q.generation <= w.generation - (w.open_generation > 0)::integer and q.due_at > '-infinity'
+    where q.webhook = w.key and q.generation between 1 and w.generation - (w.open_generation > 0)::integer and q.due_at > '-infinity'
       and q.event not in (select o.event from hookpost_private.open_requests o where o.webhook = w.key)
     union all
     select q.event, q.created_at, 'waiting', true from hookpost_private.queue q
-    where q.webhook = w.key and q.generation = w.open_generation and q.due_at > (select clock_timestamp()) and q.due_at < 'infinity'
+    where q.webhook = w.key and q.generation = w.open_generation
+      and q.due_at > (select hookpost_private.steady_time()) and q.due_at < 'infinity'
     union all
     select s.event, s.created_at, 'skipped', s.type like any (w.patterns) from hookpost_private.skips s where s.webhook = w.key
   ) m (event, created_at, kind, is_subscribed)
@@ -81,8 +82,9 @@ begin
     ),
     (select s.created_at from hookpost_private.skips s where s.webhook = w.key order by s.event limit 1),
     case when
-      not hookpost_private.is_open(w, (select min(q.generation) from hookpost_private.queue q where q.webhook = w.key and q.due_at > '-infinity'))
-      or (select max(q.due_at) from hookpost_private.queue q where q.webhook = w.key and q.generation = w.generation and q.due_at < 'infinity') > clock_timestamp()
+      not hookpost_private.is_open(w, (select min(q.generation) from hookpost_private.queue q where q.webhook = w.key and q.generation > 0 and q.due_at > '-infinity'))
+      or (select max(q.due_at) from hookpost_private.queue q where q.webhook = w.key and q.generation = w.generation and q.due_at < 'infinity')
+        > hookpost_private.steady_time()
     then (select q.created_at from hookpost_private.queue q where q.webhook = w.key order by q.event limit 1) end
   );
 end
@@ -126,7 +128,7 @@ begin
   end if;
   -- Under REPEATABLE READ, the update also fails a call whose snapshot lacks what another has queued.
   update hookpost_private.webhooks set held_until = null where key = w.key;
-  perform hookpost_private.wake(array[w.key], array[timestamptz '-infinity']) where w.held_until > clock_timestamp();
+  perform hookpost_private.wake_now(w.key) where w.held_until is not null;
 
   select array_agg(m.seq) filter (where m.kind <> 'skipped'), array_agg(m.seq) filter (where m.kind = 'skipped') into missed, skipped
   from (

@@ -12,14 +12,13 @@ return (
     when w.open_generation = 0 then 'inactive'
     when q.event is null then null
     when exists (select from hookpost_private.open_requests o where o.webhook = q.webhook and o.event = q.event) then 'sending'
-    when hookpost_private.is_open(w, q.generation) and q.due_at >= statement_timestamp() - interval '1 hour' then 'pending'
+    when hookpost_private.is_open(w, q.generation) and q.due_at >= hookpost_private.steady_time() - interval '1 hour' then 'pending'
   end
   from hookpost_private.webhooks w
   left join hookpost_private.queue q on q.webhook = w.key and q.event = d.event
   where w.key = d.webhook
 );
 
--- It takes no lock on the webhook. If a pause comes between, the generation that it read is closed.
 -- grant: app
 create or replace function hookpost.resend(delivery uuid)
 returns boolean
@@ -36,11 +35,13 @@ begin
   if delivery is null then
     perform hookpost_private.refuse('delivery', 'must not be null');
   end if;
+  -- Of two calls at once, the second waits here and then finds it pending.
+  select * into w from hookpost_private.webhooks where key = d.webhook for no key update;
   perform from hookpost_private.events e join hookpost_private.accounts a on a.key = e.account_key where e.seq = d.event for key share of e;
   if not found then
     perform hookpost_private.report_missing('delivery', delivery);
   end if;
-  -- Of two calls at once, the second waits here and then finds it pending.
+  -- Under REPEATABLE READ, these fail a call whose snapshot has the delivery where it no longer is.
   perform from hookpost_private.queue q where q.webhook = d.webhook and q.event = d.event for update;
   perform from hookpost_private.deliveries l where l.webhook = d.webhook and l.event = d.event for update;
 
@@ -52,7 +53,6 @@ begin
       else 'is still pending, and its next attempt is scheduled'
     end;
   end if;
-  select * into w from hookpost_private.webhooks where key = d.webhook;
   return hookpost_private.make_due(w, array[d.event]) > 0;
 end
 $$;

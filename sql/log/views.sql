@@ -15,13 +15,15 @@ with queued as not materialized (
     q.id as stored_id, q.webhook, q.event, w.id as webhook_id, a.id as account, e.id as event_id, q.type, q.created_at,
     case when c.is_cut_off then 'failed' else 'pending' end as status,
     q.attempts + (q.interruptions > 0)::integer as attempts,
-    case when hookpost_private.is_open(w, q.generation) and q.due_at < 'infinity' then greatest(q.due_at, w.held_until) end as next_attempt_at,
+    case when hookpost_private.is_open(w, q.generation) and q.due_at < 'infinity'
+      then greatest(q.due_at, w.held_until) - (select hookpost_private.steady_lead())
+    end as next_attempt_at,
     case when c.is_cut_off then hookpost_private.disabled_error() else q.error end as error,
     hookpost_private.version_for(e, w.key) as version, e.occurred_at, e.resource_url, hookpost_private.data_for(e, w.key) as data,
     case when w.ordered and hookpost_private.is_open(w, q.generation) then (
       select hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = earlier.event))
       from hookpost_private.queue earlier
-      where earlier.lane = q.lane and earlier.generation = q.generation and earlier.event < q.event
+      where earlier.order_group = q.order_group and earlier.generation = q.generation and earlier.event < q.event
       order by earlier.event
       limit 1
     ) end as waits_for
@@ -36,7 +38,13 @@ with queued as not materialized (
 -- Apart, so that a stored id is found through its index.
 select q.stored_id as id, q.* from queued q where q.stored_id is not null
 union all
-select hookpost_private.delivery_id(q.webhook_id, q.event_id), q.* from queued q where q.stored_id is null
+-- From the queue's row alone, so that a condition on the id is checked before any join.
+select
+  hookpost_private.delivery_id(
+    (select w.id from hookpost_private.webhooks w where w.key = q.webhook), (select e.id from hookpost_private.events e where e.seq = q.event)
+  ),
+  q.*
+from queued q where q.stored_id is null
 union all
 select
   d.id, d.id, d.webhook, d.event, w.id, a.id, e.id, d.type, d.created_at, d.status::text, d.attempts + (d.interruptions > 0)::integer, null, d.error,
@@ -86,8 +94,8 @@ cross join lateral (
   where d.has_succeeded
 ) t;
 
--- The delivery with this id among those of these webhooks, or of all; null if there is none. An id that is
--- not stored yet is worked out for one waiting delivery after the other, newest first.
+-- The delivery with this id among those of these webhooks, or of all; null if there is none. The ids that
+-- no worker has stored yet are worked out one after the other, newest first.
 create or replace function hookpost_private.find_delivery(delivery uuid, webhooks integer[] default null)
 returns hookpost_private.log_entry
 language plpgsql
@@ -105,10 +113,10 @@ begin
   where d.id = delivery and (webhooks is null or d.webhook = any (webhooks));
   if not found and delivery is not null then
     select q.created_at, q.event, w.key, delivery into entry
-    from unnest(coalesce(webhooks, array(select distinct h.webhook from hookpost_private.queue_heads h))) wanted (key)
-    join hookpost_private.webhooks w on w.key = wanted.key
-    cross join lateral (select * from hookpost_private.queue q where q.webhook = w.key and q.id is null order by q.event desc) q
-    where hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = q.event)) = delivery
+    from (select * from hookpost_private.queue q where q.id is null order by q.event desc offset 0) q
+    cross join lateral (select w.key, w.id from hookpost_private.webhooks w where w.key = q.webhook offset 0) w
+    where (webhooks is null or q.webhook = any (webhooks))
+      and hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = q.event)) = delivery
     limit 1;
   end if;
   return entry;

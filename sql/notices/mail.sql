@@ -34,10 +34,10 @@ declare
 begin
   loop
     update hookpost_private.mails m
-    set due_at = clock_timestamp() + interval '2 minutes', tries = m.tries + 1
+    set due_at = hookpost_private.steady_now() + interval '2 minutes', tries = m.tries + 1
     where m.id = (
       select m.id from hookpost_private.mails m
-      where m.due_at <= statement_timestamp() and not settings.hold_sending
+      where m.due_at <= (select hookpost_private.steady_time()) and not settings.hold_sending
       order by m.due_at
       limit 1
       for no key update skip locked
@@ -101,7 +101,7 @@ begin
   elsif error is not null and not hookpost_private.is_final_refusal(step, reply) then
     update hookpost_private.mails m
     set error = finish_mail.error,
-      due_at = clock_timestamp() + case when reply ~ '^5' then interval '1 hour' else interval '1 second' * 2 ^ least(m.tries - 1, 8) end
+      due_at = hookpost_private.steady_now() + case when reply ~ '^5' then interval '1 hour' else interval '1 second' * 2 ^ least(m.tries - 1, 8) end
     where m.id = mail;
     return;
   end if;

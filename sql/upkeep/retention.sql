@@ -45,19 +45,20 @@ declare
 begin
   select * into pass from hookpost_private.retention_pass;
   -- Each pass walks again over the old events that something keeps, so passes are spaced.
-  if pass.reached is null and pass.updated_at > clock_timestamp() - least(retention / 10, interval '1 minute') then
+  if pass.reached is null and pass.updated_at > hookpost_private.steady_now() - least(retention / 10, interval '1 minute') then
     return false;
   end if;
 
-  select array_agg(e.seq), max(e.seq) into old_seqs, looked_at
+  -- It steps over the events that were stored while the clock was ahead.
+  select array_agg(e.seq) filter (where e.created_at < cutoff), max(e.seq) into old_seqs, looked_at
   from (
     select e.seq, e.created_at from hookpost_private.events e where e.seq > coalesce(pass.reached, 0) order by e.seq limit batch_size
   ) e
-  where e.created_at < cutoff;
+  where e.created_at not between cutoff and clock_timestamp();
   perform hookpost_private.remove_settled(old_seqs, cutoff);
 
   insert into hookpost_private.retention_pass (reached, updated_at)
-  values (looked_at, clock_timestamp())
+  values (looked_at, hookpost_private.steady_now())
   on conflict (singleton) do update set reached = excluded.reached, updated_at = excluded.updated_at;
   return looked_at is not null;
 end
@@ -100,7 +101,7 @@ language plpgsql
 as $$
 begin
   delete from hookpost_private.health h where h.webhook = any (keys);
-  delete from hookpost_private.unsettled_lanes u where u.webhook = any (keys);
+  delete from hookpost_private.order_floors f where f.webhook = any (keys);
   delete from hookpost_private.allowances a where a.webhook = any (keys);
   delete from hookpost_private.webhooks w where w.key = any (keys);
 end
@@ -130,7 +131,7 @@ begin
   ));
   -- A statement removes its own, unless it wrote to a partition that its watch does not cover.
   delete from hookpost_private.moves;
-  delete from hookpost_private.workers where seen_at < now() - interval '1 day';
+  delete from hookpost_private.workers where seen_at not between now() - interval '1 day' and now() + interval '1 minute';
   perform hookpost_private.remove_webhooks(array(
     select w.key from hookpost_private.webhooks w
     where w.deleted_at < now() - retention

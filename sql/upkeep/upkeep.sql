@@ -2,7 +2,7 @@
 
 -- Leases run out and floors rise. Says whether mail is waiting.
 -- grant: worker
-create or replace function hookpost_private.tend(environment text)
+create or replace function hookpost_private.maintain_queue(environment text)
 returns boolean
 language plpgsql
 security definer
@@ -10,10 +10,14 @@ set search_path = pg_catalog, pg_temp
 as $$
 declare
   settings hookpost.settings := hookpost_private.begin_step(environment);
+  moment timestamptz;
 begin
-  perform hookpost_private.expire_leases(settings);
-  perform hookpost_private.move_floors(from_bottom => false);
-  return not settings.hold_sending and exists (select from hookpost_private.mails m where m.due_at <= statement_timestamp());
+  perform hookpost_private.skip_flush(), hookpost_private.keep_clock_lead();
+  moment := hookpost_private.steady_now();
+  perform hookpost_private.expire_leases(settings, moment);
+  perform hookpost_private.raise_watermark(moment);
+  perform hookpost_private.move_floors(moment, from_bottom => false);
+  return not settings.hold_sending and exists (select from hookpost_private.mails m where m.due_at <= moment);
 end
 $$;
 
@@ -30,7 +34,9 @@ as $$
 declare
   batch_size constant integer := 1000;
   settings hookpost.settings := hookpost_private.begin_step(environment);
-  is_heartbeat boolean := not exists (select from hookpost_private.workers w where w.id = worker and w.seen_at > now() - interval '5 seconds');
+  is_heartbeat boolean := not exists (
+    select from hookpost_private.workers w where w.id = worker and w.seen_at between now() - interval '5 seconds' and now()
+  );
   more boolean := false;
 begin
   perform hookpost_private.skip_flush();
@@ -51,21 +57,21 @@ begin
 end
 $$;
 
--- A procedure for the same reason as `take_turn`.
+-- A procedure for the same reason as `poll`.
 -- grant: worker
 create or replace procedure hookpost_private.keep_up(environment text, worker uuid, version text, out answer json)
 language plpgsql
 as $$
 declare
-  mail_waiting boolean := hookpost_private.tend(environment);
+  mail_waiting boolean := hookpost_private.maintain_queue(environment);
   keys_waiting boolean := exists (select from hookpost_private.keys_to_derive(environment));
+  has_more boolean;
 begin
   commit;
-  answer := json_build_object(
-    'mail_waiting', mail_waiting,
-    'keys_waiting', keys_waiting,
-    'wait_ms', case when hookpost_private.clean_up(environment, worker, version) then 0 else 1000 end
-  );
+  has_more := hookpost_private.store_delivery_ids(environment);
   commit;
+  has_more := hookpost_private.clean_up(environment, worker, version) or has_more;
+  commit;
+  answer := json_build_object('mail_waiting', mail_waiting, 'keys_waiting', keys_waiting, 'wait_ms', case when has_more then 0 else 1000 end);
 end
 $$;

@@ -145,10 +145,10 @@ begin
     delete from hookpost_private.older_secrets o where o.webhook = w.key;
   end if;
   if w.ordered <> stored.ordered then
-    perform hookpost_private.redraw_lanes(w);
+    perform hookpost_private.regroup(w);
   end if;
-  if w.url <> stored.url and stored.held_until > clock_timestamp() then
-    perform hookpost_private.wake(array[w.key], array[timestamptz '-infinity']);
+  if w.url <> stored.url and stored.held_until is not null then
+    perform hookpost_private.wake_now(w.key);
   end if;
   perform hookpost_private.record_change(w.key, 'updated', stored);
   return true;

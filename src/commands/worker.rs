@@ -23,7 +23,8 @@ use crate::database::{self, DatabaseArgs, DirectArgs, Target};
 use crate::process::{self, LogArgs};
 use crate::{pem, system_trust};
 
-const POOL_SIZE: usize = 4;
+/// The main loop, bulky leases, the sweep and the upkeep can each have one, and one is left for the rest.
+const POOL_SIZE: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {

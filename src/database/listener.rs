@@ -17,7 +17,7 @@ pub const CHANNEL: &str = "hookpost";
 /// How often the connection is tested, and how long it has to answer.
 const HEARTBEAT: Duration = Duration::from_secs(10);
 
-/// Rings `wake` for every notification, reconnecting for as long as the future is polled.
+/// Notifies `wake` for every notification, reconnecting for as long as the future is polled.
 /// The worker polls as well, so a gap costs only latency.
 pub async fn listen(target: Target, wake: Arc<Notify>) {
     let mut is_failing = false;

@@ -2,6 +2,7 @@
 //!
 //! It listens on 127.0.0.1 alone, asks for a password, and never outlives this process.
 
+use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
 use std::io::Write;
 use std::net::TcpListener;
@@ -108,6 +109,8 @@ pub fn stand_in_user() -> Result<Option<User>> {
 
 /// The directory holds `data/`, `password`, `port` and `log`.
 pub struct LocalPostgres {
+    /// Further variables for the server.
+    pub environment: Vec<(&'static str, OsString)>,
     directory: PathBuf,
     programs: Programs,
     user: Option<User>,
@@ -125,6 +128,7 @@ impl LocalPostgres {
             .with_context(|| format!("cannot create {}", directory.display()))?;
         let port = fs::read_to_string(directory.join("port")).unwrap_or_default();
         let mut this = Self {
+            environment: Vec::new(),
             directory: directory.canonicalize()?,
             programs,
             user: stand_in_user()?,
@@ -272,6 +276,7 @@ impl LocalPostgres {
             .open(self.write_file("log", "")?)?;
         let mut command = self.command("postgres", &[("-D", "data")])?;
         command.args(["-h", "127.0.0.1", "-k", "", "-p", &self.port.to_string()]);
+        command.envs(self.environment.clone());
         for setting in settings {
             command.args(["-c", setting]);
         }

@@ -43,9 +43,7 @@ where name not in ({PRESENT})"
 
 /// The kind and name of what the line creates, as a row of SQL.
 fn object_made(line: &str) -> Option<String> {
-    let rest = ["create or replace ", "create constraint "]
-        .iter()
-        .find_map(|start| line.trim_start().strip_prefix(start))?;
+    let rest = line.trim_start().strip_prefix("create or replace ")?;
     let mut words = rest.split([' ', '(']);
     Some(format!("('{}', '{}')", words.next()?, words.next()?))
 }

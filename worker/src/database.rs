@@ -8,9 +8,14 @@ use anyhow::{Context, Result, anyhow};
 use deadpool_postgres::{Object, Pool, PoolError};
 use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
+use tokio::time::error::Elapsed;
 use tokio::time::{sleep, timeout};
 use tokio_postgres::Row;
+use tokio_postgres::error::DbError;
 use tokio_postgres::types::{Json, ToSql, Type};
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 /// A connection can go silent without closing. This leaves time to report on a new one before
 /// the lease runs out.
@@ -24,26 +29,37 @@ pub type Parameters<'a> = [(&'a (dyn ToSql + Sync), Type)];
 
 pub struct Database {
     pool: Pool,
+    /// One for each connection. A call that was given up on keeps its own until the server has ended it.
+    calls: Semaphore,
+    /// Stands in each statement, so that this worker's can be found in the server.
+    tag: Uuid,
+    shutdown: CancellationToken,
     last_fault: Mutex<Option<Instant>>,
 }
 
 impl Database {
-    pub fn new(pool: Pool) -> Self {
+    pub fn new(pool: Pool, shutdown: CancellationToken) -> Self {
         Self {
+            calls: Semaphore::new(pool.status().max_size),
             pool,
+            tag: Uuid::new_v4(),
+            shutdown,
             last_fault: Mutex::default(),
         }
     }
 
     /// Runs one unnamed statement, which passes PgBouncer, and reads each row as it comes. After a
     /// fault it logs, pauses and gives `None`; the statement may have taken effect all the same.
+    /// Dropping the future would leave the statement running.
     pub async fn rows<T>(
         &self,
         sql: &str,
         parameters: &Parameters<'_>,
         read: impl FnMut(&Row) -> Result<T>,
     ) -> Result<Option<Vec<T>>> {
-        let error = match self.query(sql, parameters, read).await {
+        let _call = self.calls.acquire().await?;
+        let sql = format!("{sql} -- hookpost worker {}", self.tag);
+        let error = match self.query(&sql, parameters, read).await {
             Ok(rows) => {
                 let mut last_fault = self.last_fault.lock().expect("no holder panics");
                 if last_fault
@@ -56,9 +72,7 @@ impl Database {
             }
             Err(error) => error,
         };
-        let from_server = error
-            .downcast_ref::<tokio_postgres::Error>()
-            .and_then(tokio_postgres::Error::as_db_error);
+        let from_server = server_error(&error);
         // Never the error's detail: it can quote a row, and so a secret.
         let cause = match from_server {
             Some(error) => match error.hint() {
@@ -78,6 +92,10 @@ impl Database {
         if earlier.is_none() {
             tracing::warn!("a database call failed, and will be made again: {cause}");
         }
+        if error.is::<Elapsed>() {
+            let ending = self.end_in_server(&sql);
+            self.shutdown.run_until_cancelled(ending).await;
+        }
         sleep(PAUSE_AFTER_FAULT).await;
         Ok(None)
     }
@@ -95,11 +113,28 @@ impl Database {
 
     /// Records an outcome that is lost unless it is recorded, and so tries for a while.
     pub async fn record(&self, sql: &str, parameters: &Parameters<'_>) -> Result<()> {
-        let tries = async {
-            while self.rows(sql, parameters, |_| Ok(())).await?.is_none() {}
-            Ok(())
-        };
-        timeout(2 * CALL_TIMEOUT, tries).await.unwrap_or(Ok(()))
+        let give_up_at = Instant::now() + 2 * CALL_TIMEOUT;
+        while self.rows(sql, parameters, |_| Ok(())).await?.is_none() && Instant::now() < give_up_at
+        {
+        }
+        Ok(())
+    }
+
+    /// Returns once the server no longer runs this statement. It would not notice the closed connection
+    /// before the statement's end, and so would gain a connection with each try.
+    async fn end_in_server(&self, statement: &str) {
+        let sql = "select pg_terminate_backend(pid) from pg_stat_activity
+                   where query = $1 and state <> 'idle' and usename = session_user";
+        loop {
+            match self
+                .query(sql, &[(&statement, Type::TEXT)], |_| Ok(()))
+                .await
+            {
+                Ok(running) if running.is_empty() => return,
+                Err(error) if server_error(&error).is_some() => return,
+                _ => sleep(PAUSE_AFTER_FAULT).await,
+            }
+        }
     }
 
     async fn query<T>(
@@ -129,4 +164,8 @@ impl Database {
         }
         values
     }
+}
+
+fn server_error(error: &anyhow::Error) -> Option<&DbError> {
+    error.downcast_ref::<tokio_postgres::Error>()?.as_db_error()
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -27,6 +28,7 @@ pub struct Claim {
 }
 
 pub struct Leased {
+    pub account: i32,
     claim: Claim,
     /// None if it is not to be sent after all.
     request: Option<Request>,
@@ -58,6 +60,8 @@ pub async fn read(worker: &Worker, lease: i64, start_by: Instant) -> Result<Vec<
             };
             let request = reader.read(row)?;
             Ok(Leased {
+                // None for a deleted webhook, whose requests are not sent.
+                account: row.try_get::<_, Option<_>>("account_key")?.unwrap_or(0),
                 claim,
                 request,
                 start_by,
@@ -106,6 +110,19 @@ impl Leased {
 }
 
 impl Report {
+    pub fn webhook(&self) -> i32 {
+        self.claim.webhook
+    }
+
+    pub fn duration(&self) -> Duration {
+        self.outcome.as_ref().map_or(Duration::ZERO, |o| o.duration)
+    }
+
+    pub fn is_success(&self) -> bool {
+        let answer = self.outcome.as_ref().and_then(|o| o.answer.as_ref().ok());
+        answer.is_some_and(|answer| answer.status.is_success())
+    }
+
     /// As the type `hookpost_private.report`. The start is an age, so that the clocks need not agree.
     pub fn to_row(&self, now: Instant) -> impl Serialize + Debug {
         #[derive(Debug, Serialize)]

@@ -6,7 +6,6 @@
 mod database;
 mod dispatch;
 mod failure;
-mod gate;
 pub mod guard;
 mod lease;
 mod mail;
@@ -57,13 +56,14 @@ pub async fn run(
     shutdown: CancellationToken,
 ) -> Result<()> {
     let worker = Arc::new(Worker {
-        database: Database::new(pool),
+        database: Database::new(pool, shutdown.clone()),
         environment: options.environment,
         wake,
-        notice_behind: Notify::new(),
+        intake_behind: Notify::new(),
         mail_waiting: Notify::new(),
         last_own_fault: Mutex::default(),
         metrics: Metrics::new(),
+        scrape: Arc::default(),
         shutdown,
     });
     let _metrics = options.metrics_listener.map(|listener| {

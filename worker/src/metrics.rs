@@ -17,7 +17,7 @@ pub struct Metrics {
     attempts: Family<[(&'static str, &'static str); 1], Counter>,
     durations: Histogram,
     open: Gauge,
-    last_turn: Mutex<Option<Instant>>,
+    last_poll: Mutex<Option<Instant>>,
 }
 
 impl Metrics {
@@ -28,7 +28,7 @@ impl Metrics {
                 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0,
             ]),
             open: Gauge::default(),
-            last_turn: Mutex::new(None),
+            last_poll: Mutex::new(None),
         }
     }
 
@@ -51,13 +51,13 @@ impl Metrics {
         self.open.set(requests as i64);
     }
 
-    pub fn note_turn(&self) {
-        *self.last_turn.lock().expect("no holder panics") = Some(Instant::now());
+    pub fn note_poll(&self) {
+        *self.last_poll.lock().expect("no holder panics") = Some(Instant::now());
     }
 
-    pub fn had_recent_turn(&self) -> bool {
-        let last_turn = self.last_turn.lock().expect("no holder panics");
-        last_turn.is_some_and(|time| time.elapsed() < READY_FOR)
+    pub fn had_recent_poll(&self) -> bool {
+        let last_poll = self.last_poll.lock().expect("no holder panics");
+        last_poll.is_some_and(|time| time.elapsed() < READY_FOR)
     }
 
     pub fn registry(&self) -> Registry {

@@ -37,7 +37,7 @@ pub async fn serve(listener: TcpListener, worker: Arc<Worker>) {
 async fn readiness(State(worker): State<Arc<Worker>>) -> (StatusCode, &'static str) {
     if worker.shutdown.is_cancelled() {
         (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
-    } else if worker.metrics.had_recent_turn() {
+    } else if worker.metrics.had_recent_poll() {
         (StatusCode::OK, "ok\n")
     } else {
         (
@@ -49,7 +49,7 @@ async fn readiness(State(worker): State<Arc<Worker>>) -> (StatusCode, &'static s
 
 async fn metrics(State(worker): State<Arc<Worker>>) -> Response {
     let mut registry = worker.metrics.registry();
-    if let Ok(Ok(Some(figures))) = timeout(FIGURES_TIMEOUT, figures(&worker)).await {
+    if let Ok(Ok(Some(figures))) = timeout(FIGURES_TIMEOUT, figures(worker)).await {
         for (name, help, value) in figures {
             let gauge = Gauge::<f64, AtomicU64>::default();
             gauge.set(value);
@@ -61,9 +61,14 @@ async fn metrics(State(worker): State<Arc<Worker>>) -> Response {
     ([(CONTENT_TYPE, OPEN_METRICS)], body).into_response()
 }
 
-async fn figures(worker: &Worker) -> Result<Option<Vec<(String, String, f64)>>> {
-    let sql =
-        "select name, help, value from hookpost_private.health_figures() where value is not null";
-    let read = |row: &Row| Ok((row.try_get(0)?, row.try_get(1)?, row.try_get(2)?));
-    worker.database.rows(sql, &[], read).await
+/// The call goes on to its end if the scrape gives up, and later scrapes wait for it.
+async fn figures(worker: Arc<Worker>) -> Result<Option<Vec<(String, String, f64)>>> {
+    let alone = worker.scrape.clone().lock_owned().await;
+    let call = tokio::spawn(async move {
+        let _alone = alone;
+        let sql = "select name, help, value from hookpost_private.health_figures() where value is not null";
+        let read = |row: &Row| Ok((row.try_get(0)?, row.try_get(1)?, row.try_get(2)?));
+        worker.database.rows(sql, &[], read).await
+    });
+    call.await?
 }

@@ -38,7 +38,7 @@ pub async fn sweep(worker: &Worker) -> Result<()> {
         }
         sleep(Duration::from_millis(swept.rest_ms)).await;
         let wait = Duration::from_millis(swept.wait_ms.saturating_sub(swept.rest_ms));
-        let _ = timeout(wait, worker.notice_behind.notified()).await;
+        let _ = timeout(wait, worker.intake_behind.notified()).await;
     }
 }
 

@@ -14,13 +14,15 @@ use crate::metrics::Metrics;
 pub struct Worker {
     pub database: Database,
     pub environment: Option<String>,
-    /// Rung when there may be something to claim.
+    /// Notified when there may be something to claim.
     pub wake: Arc<Notify>,
-    /// Rung while more events have committed than one turn takes.
-    pub notice_behind: Notify,
+    /// Notified while more events have committed than one poll takes in.
+    pub intake_behind: Notify,
     pub mail_waiting: Notify,
     pub last_own_fault: Mutex<Option<Instant>>,
     pub metrics: Metrics,
+    /// Held while the figures for a scrape are read.
+    pub scrape: Arc<tokio::sync::Mutex<()>>,
     pub shutdown: CancellationToken,
 }
 

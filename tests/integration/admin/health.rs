@@ -73,7 +73,7 @@ async fn a_large_backlog_is_estimated() {
     app.emit_many(ACCOUNT, "a.made", 1000).await;
     assert_eq!(figure(&app, "backlog").await, 60_000.0);
 
-    app.manual_worker().await.notice().await;
+    app.manual_worker().await.take_in().await;
 
     let backlog = figure(&app, "backlog").await;
     assert!((54_000.0..66_000.0).contains(&backlog), "{backlog}");

@@ -145,9 +145,9 @@ async fn discarding_beside_a_worker_leaves_nothing_behind() {
         .run("begin; select hookpost.discard_events(events => '{bad.*}')")
         .await;
 
-    worker.notice().await;
+    worker.take_in().await;
     operator.run("commit").await;
-    worker.notice().await;
+    worker.take_in().await;
 
     assert_eq!(app.count("hookpost_private.feed").await, 0);
     assert_eq!(app.tables_holding("bad.deploy").await, [""; 0]);

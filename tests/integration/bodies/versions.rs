@@ -70,7 +70,7 @@ async fn the_filter_and_catch_up_see_the_webhooks_version() {
         .await;
 
     app.run(EMIT).await;
-    app.manual_worker().await.notice().await;
+    app.manual_worker().await.take_in().await;
 
     assert_eq!(versions_and_data(&fitting).await.len(), 1);
     assert_eq!(versions_and_data(&outdated).await.len(), 0);

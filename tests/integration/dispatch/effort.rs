@@ -1,10 +1,10 @@
-//! How many rows a turn reads, whatever else the tables hold. Counted, not timed.
+//! How many rows a round of claiming and reporting reads, whatever else the tables hold. Counted, not timed.
 
-use crate::support::{
-    ACCOUNT, App, Cluster, Database, ManualWorker, Role, Webhook, by_hand, until,
-};
+use uuid::Uuid;
 
-/// A turn of 32 deliveries reads a few rows for each.
+use crate::support::{ACCOUNT, App, Cluster, Database, ManualWorker, Role, Webhook, until};
+
+/// A round of 32 deliveries reads a few rows for each.
 const MOST_ROWS: i64 = 600;
 
 /// So that no plan is made anew, and no dead row is removed.
@@ -22,8 +22,8 @@ async fn on_a_server_of_its_own() -> (Cluster, App, Webhook, ManualWorker) {
     (cluster, app, webhook, worker)
 }
 
-async fn assert_cheap_turn(worker: &ManualWorker, status: u16) {
-    let (sent, rows) = worker.count_rows_of_a_turn(status).await;
+async fn assert_cheap_round(worker: &ManualWorker, status: u16) {
+    let (sent, rows) = worker.count_rows_of_a_round(status).await;
     assert_eq!(sent, 32);
     assert!(rows < MOST_ROWS, "{rows} rows for answers of {status}");
 }
@@ -39,16 +39,18 @@ async fn plans_that_were_made_on_empty_tables_do_not_walk_a_backlog() {
     }
 
     app.emit_many(ACCOUNT, "a", 4000).await;
-    worker.notice().await;
+    worker.take_in().await;
+    worker.let_floors_rise().await;
 
     for status in [200, 500, 200] {
-        assert_cheap_turn(&worker, status).await;
+        app.emit("a").await;
+        assert_cheap_round(&worker, status).await;
     }
 }
 
 #[tokio::test]
 async fn the_rows_that_an_old_snapshot_keeps_are_not_walked() {
-    let (app, webhook, worker) = by_hand().await;
+    let (_cluster, app, webhook, worker) = on_a_server_of_its_own().await;
     stop_autovacuum(&app).await;
     let holder = app.connect(Role::App).await;
     holder
@@ -61,11 +63,11 @@ async fn the_rows_that_an_old_snapshot_keeps_are_not_walked() {
     assert_eq!(webhook.deliveries().await.len(), 3000);
 
     // The floors follow at a distance.
-    until("a cheap turn", async || {
-        worker.tend().await;
+    until("a cheap round", async || {
+        worker.maintain().await;
         app.emit_many(ACCOUNT, "a", 32).await;
         tokio::time::sleep(std::time::Duration::from_millis(500)).await;
-        let (sent, rows) = worker.count_rows_of_a_turn(200).await;
+        let (sent, rows) = worker.count_rows_of_a_round(200).await;
         sent == 32 && rows < MOST_ROWS
     })
     .await;
@@ -81,5 +83,61 @@ async fn the_deliveries_behind_a_failing_key_are_not_walked() {
 
     app.run("select hookpost.emit('acme', 'a', '{}', ordering_key => n::text) from generate_series(1, 32) n").await;
 
-    assert_cheap_turn(&worker, 200).await;
+    assert_cheap_round(&worker, 200).await;
+}
+
+#[tokio::test]
+async fn under_an_old_snapshot_an_ordered_burst_does_not_walk_the_bursts_before() {
+    let (_cluster, app, webhook, worker) = on_a_server_of_its_own().await;
+    stop_autovacuum(&app).await;
+    app.update_webhook(webhook.id, serde_json::json!({"ordered": true}))
+        .await;
+    let holder = app.connect(Role::App).await;
+    holder
+        .run("begin isolation level repeatable read; select")
+        .await;
+    let burst = async || {
+        app.emit_many(ACCOUNT, "a", 100).await;
+        let (sent, rows) = worker.count_rows_of_a_round(200).await;
+        assert_eq!(sent, 1);
+        rows
+    };
+    let first = burst().await;
+    app.emit_many(ACCOUNT, "a", 3000).await;
+    worker.answer_all(200).await;
+    app.run("select hookpost.discard_events(account => 'acme')")
+        .await;
+    worker.claim().await;
+    worker.let_floors_rise().await;
+    app.emit("a").await;
+    worker.answer_all(200).await;
+
+    let later = burst().await;
+
+    assert!(later < first + 100, "{first} rows at first, {later} later");
+}
+
+#[tokio::test]
+async fn a_delivery_is_found_by_its_id_in_a_backlog_with_and_without_statistics() {
+    let (_cluster, app, webhook, _) = on_a_server_of_its_own().await;
+    stop_autovacuum(&app).await;
+    app.run("select hookpost.emit('acme', 'a', '{}', n::text) from generate_series(1, 4000) n")
+        .await;
+    let waiting = Uuid::new_v5(&webhook.id, b"2000");
+    app.store_delivery_ids().await;
+    let unseen = app.emit("a").await;
+    let unseen = Uuid::new_v5(&webhook.id, unseen.as_bytes());
+
+    for upkeep in ["select", "analyze"] {
+        app.run(upkeep).await;
+        for (id, count) in [(waiting, 1), (unseen, 1), (Uuid::nil(), 0)] {
+            app.run("begin").await;
+            let before = app.rows_read().await;
+            let sql = "select *, hookpost_private.find_delivery(id) from hookpost.deliveries where id = $1";
+            assert_eq!(app.rows(sql, &[&id]).await.len(), count);
+            let rows = app.rows_read().await - before;
+            app.run("commit").await;
+            assert!(rows < 50, "{rows} rows after {upkeep}");
+        }
+    }
 }

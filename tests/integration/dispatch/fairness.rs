@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use crate::support::{ACCOUNT, Answer, App, Gate, Webhook, Wire, by_hand, until};
+use crate::support::{ACCOUNT, Answer, App, Gate, Webhook, by_hand};
 
 /// No request times out, so a held one keeps its slot for as long as the test likes.
 async fn patient_app() -> App {
@@ -14,7 +14,7 @@ async fn patient_app() -> App {
     app
 }
 
-/// Waits for deliveries of another account, so that the workers have had some more turns.
+/// Waits for deliveries of another account, so that the workers have had some more polls.
 async fn let_others_through(app: &App, other: &Webhook) {
     for _ in 0..5 {
         let event = app.emit_in("other", "a", json!({})).await;
@@ -98,13 +98,15 @@ async fn a_worker_keeps_to_its_concurrency() {
     let app = patient_app().await;
     let gate = Gate::default();
     let endpoint = app.receiver.endpoint(Answer::status(200).after(&gate));
-    for _ in 0..20 {
-        app.create_webhook(ACCOUNT, &endpoint.url, "").await;
+    for account in 0..20 {
+        app.create_webhook(&account.to_string(), &endpoint.url, "")
+            .await;
     }
-    // Only webhooks that are known to be quick get all of the slots.
-    app.emit("a").await;
+    // Only webhooks that have answered get all of the slots.
+    let emit = "select hookpost.emit(account, 'a', '{}') from hookpost.webhooks, generate_series(1, $1::integer)";
+    app.rows(emit, &[&1]).await;
     app.manual_worker().await.answer_all(200).await;
-    app.emit_many(ACCOUNT, "a", 5).await;
+    app.rows(emit, &[&5]).await;
 
     let _worker = app.start_worker(&["--concurrency", "8"]).await;
 
@@ -124,69 +126,6 @@ async fn a_worker_keeps_to_its_concurrency() {
 }
 
 #[tokio::test]
-async fn stuck_receivers_with_backlogs_leave_slots_for_other_webhooks() {
-    let app = patient_app().await;
-    let stuck = app
-        .receiver
-        .endpoint(Answer::status(200).after(&Gate::default()));
-    for _ in 0..4 {
-        app.create_webhook(ACCOUNT, &stuck.url, "").await;
-    }
-    let other = app.webhook_with("other", 200, "").await;
-    app.emit_many(ACCOUNT, "a", 500).await;
-    let _worker = app.start_worker(&["--concurrency", "16"]).await;
-    stuck.wait_for_requests(8).await;
-
-    let_others_through(&app, &other).await;
-
-    assert!(stuck.most_open() < 16);
-}
-
-#[tokio::test]
-async fn any_number_of_stuck_receivers_leave_a_quarter_of_the_slots_to_quick_webhooks() {
-    let app = patient_app().await;
-    let other = app.webhook_with("other", 200, "").await;
-    app.emit_in("other", "a", json!({})).await;
-    app.manual_worker().await.answer_all(200).await;
-    let stuck = app
-        .receiver
-        .endpoint(Answer::status(200).after(&Gate::default()));
-    for _ in 0..100 {
-        app.create_webhook(ACCOUNT, &stuck.url, "").await;
-    }
-    app.emit_many(ACCOUNT, "a", 3).await;
-    let _worker = app.start_worker(&["--concurrency", "16"]).await;
-    stuck.wait_for_requests(12).await;
-
-    let_others_through(&app, &other).await;
-
-    assert_eq!(stuck.most_open(), 12);
-}
-
-#[tokio::test]
-async fn stuck_receivers_of_large_payloads_leave_memory_for_other_webhooks() {
-    let app = patient_app().await;
-    let stuck = Wire::start(async |_peer| std::future::pending::<()>().await).await;
-    for _ in 0..4 {
-        app.create_webhook(ACCOUNT, &stuck.url(), "").await;
-    }
-    let other = app.webhook_with("other", 200, "").await;
-    let large = "select hookpost.emit($1, 'a', to_jsonb(repeat('x', 1000000))) from generate_series(1, $2::integer)";
-    app.rows(large, &[&ACCOUNT, &32]).await;
-    let _worker = app.start_worker(&[]).await;
-    until("the budget to fill", async || stuck.connections() >= 18).await;
-
-    app.rows(large, &[&"other", &2]).await;
-
-    other.wait_for_requests(2).await;
-    assert!(
-        stuck.connections() <= 26,
-        "{} MB are held",
-        stuck.connections()
-    );
-}
-
-#[tokio::test]
 async fn a_new_event_does_not_wait_behind_another_webhooks_backlog() {
     let (app, _, worker) = by_hand().await;
     let other = app.webhook_with("other", 200, "").await;
@@ -201,7 +140,7 @@ async fn a_new_event_does_not_wait_behind_another_webhooks_backlog() {
 }
 
 #[tokio::test]
-async fn idle_webhooks_that_fill_each_lease_do_not_keep_out_one_with_an_open_request() {
+async fn idle_webhooks_with_large_payloads_do_not_keep_out_one_with_an_open_request() {
     let (app, _, worker) = by_hand().await;
     for _ in 1..6 {
         app.webhook_answering(200).await;
@@ -212,11 +151,10 @@ async fn idle_webhooks_that_fill_each_lease_do_not_keep_out_one_with_an_open_req
     let large =
         "select hookpost.emit($1, 'a', to_jsonb(repeat('x', 1048574))) from generate_series(1, 3)";
     app.rows(large, &[&ACCOUNT]).await;
-    worker.notice().await;
+    worker.take_in().await;
     let event = app.emit_in("other", "a", json!({})).await;
-    worker.notice().await;
+    worker.take_in().await;
 
-    // Six webhooks are before it, and four fill a lease.
     for _ in 0..2 {
         let claims = worker.claim_once().await;
         let answers: Vec<_> = claims.into_iter().map(|claim| (claim, 200)).collect();

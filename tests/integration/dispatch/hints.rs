@@ -12,7 +12,7 @@ async fn with_all_wakeups_deleted_a_running_worker_still_sends_new_events_and_re
     app.set("hold_sending = true").await;
     let new = app.emit_one().await;
     app.wait_for(
-        "select not exists (select from hookpost_private.unnoticed)",
+        "select not exists (select from hookpost_private.new_events)",
         &[],
     )
     .await;
@@ -30,11 +30,11 @@ async fn with_all_wakeups_deleted_a_running_worker_still_sends_new_events_and_re
 async fn the_sweep_makes_a_lost_wakeup_again() {
     let (app, _, worker) = by_hand().await;
     let id = app.emit_one().await;
-    worker.notice().await;
+    worker.take_in().await;
 
     app.lose_wakeups().await;
 
-    assert_eq!(claimed(&worker.claim_without_tending().await), []);
+    assert_eq!(claimed(&worker.claim_without_maintenance().await), []);
     assert_eq!(claimed(&worker.claim().await), [(id, 1)]);
 }
 
@@ -63,7 +63,7 @@ async fn one_stalled_sweep_does_not_put_off_the_next_but_two_slow_ones_do() {
 async fn doubled_wakeups_lease_a_delivery_once() {
     let (app, _, worker) = by_hand().await;
     let id = app.emit_one().await;
-    worker.notice().await;
+    worker.take_in().await;
     app.run("create table saved as table hookpost_private.wakeups")
         .await;
     let mut claims = Vec::new();
@@ -71,7 +71,7 @@ async fn doubled_wakeups_lease_a_delivery_once() {
     for _ in 0..3 {
         app.run("insert into hookpost_private.wakeups table saved")
             .await;
-        claims.extend(worker.claim_without_tending().await);
+        claims.extend(worker.claim_without_maintenance().await);
     }
 
     assert_eq!(claimed(&claims), [(id, 1)]);
@@ -84,25 +84,51 @@ async fn the_event_of_a_long_transaction_does_not_wait_for_the_sweep() {
     caller
         .run("begin; select hookpost.emit('acme', 'a', '{}')")
         .await;
-    app.run("select setval('hookpost_private.unnoticed_floor', hookpost_private.first_key(clock_timestamp()))")
-        .await;
+    worker.let_floors_rise().await;
 
     caller.run("commit").await;
 
-    assert_eq!(worker.claim_without_tending().await.len(), 1);
+    assert_eq!(worker.claim_without_maintenance().await.len(), 1);
 }
 
 #[tokio::test]
-async fn a_new_event_does_not_wait_until_another_accounts_import_is_noticed() {
+async fn the_sweep_finds_an_event_that_commits_below_the_floor() {
+    let (app, webhook, worker) = by_hand().await;
+    let id = app.emit_one().await;
+    app.run("select setval('hookpost_private.new_event_floor', hookpost_private.first_key(clock_timestamp()))")
+        .await;
+
+    assert_eq!(claimed(&worker.claim_once().await), []);
+    assert_eq!(claimed(&worker.claim().await), [(id, 1)]);
+    assert_eq!(app.caught_up(webhook.id, None).await.0.len(), 1);
+}
+
+#[tokio::test]
+async fn a_lease_whose_commit_is_slow_still_counts_towards_max_in_flight() {
+    let (app, webhook, worker) = by_hand().await;
+    app.update_webhook(webhook.id, json!({"max_in_flight": 2}))
+        .await;
+    app.emit_many(ACCOUNT, "a", 5).await;
+    let slow = app.manual_worker().await;
+    assert_eq!(slow.claim_without_commit().await.len(), 2);
+    worker.let_floors_rise().await;
+
+    slow.commit().await;
+
+    assert_eq!(claimed(&worker.claim_without_maintenance().await), []);
+}
+
+#[tokio::test]
+async fn a_new_event_does_not_wait_until_another_accounts_import_is_taken_in() {
     let (app, _, worker) = by_hand().await;
     let other = app.webhook_with("other", 200, "").await;
     app.emit_many(ACCOUNT, "a", 5000).await;
     app.emit_in("other", "a", json!({})).await;
     let id = other.deliveries().await[0].id;
 
-    worker.tend().await;
+    worker.maintain().await;
     let claims = worker.claim_once().await;
 
-    assert!(app.count("hookpost_private.unnoticed").await > 0);
+    assert!(app.count("hookpost_private.new_events").await > 0);
     assert!(claimed(&claims).contains(&(id, 1)));
 }

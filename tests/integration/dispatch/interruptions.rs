@@ -60,7 +60,7 @@ async fn the_third_interruption_in_a_row_is_a_failed_attempt() {
             None => app.pass_time("1 minute").await,
         }
     }
-    worker.tend().await;
+    worker.maintain().await;
 
     let delivery = app.delivery(id).await;
     assert_eq!(

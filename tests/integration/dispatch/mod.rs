@@ -1,5 +1,9 @@
 //! The queue: what is sent when, and what follows from a result.
 
+// It needs LD_PRELOAD.
+#[cfg(target_os = "linux")]
+mod clock;
+mod connections;
 mod effort;
 mod fairness;
 mod frozen_worker;
@@ -17,4 +21,5 @@ mod pausing;
 mod resend_and_pause;
 mod retry_after;
 mod schedule;
+mod sharing;
 mod volume;

@@ -120,3 +120,61 @@ async fn order_is_not_switched_under_a_snapshot_that_could_miss_deliveries() {
 
     assert!(refusal.message().contains("read committed"), "{refusal}");
 }
+
+#[tokio::test]
+async fn events_that_commit_after_order_is_switched_on_go_one_at_a_time() {
+    let (app, webhook, worker) = by_hand().await;
+    let late = app.connect(Role::App).await;
+    late.run("begin").await;
+    emit(&late, &["a1", "a2", "a3", "b1"]).await;
+    app.update_webhook(webhook.id, json!({"ordered": true}))
+        .await;
+    late.run("commit").await;
+    emit(&app, &["a4"]).await;
+
+    assert_eq!(names(&worker.answer_all(200).await), ["a1", "b1"]);
+    for next in ["a2", "a3", "a4"] {
+        assert_eq!(names(&worker.answer_all(200).await), [next]);
+    }
+}
+
+async fn discard_all(app: &App) {
+    app.run("select hookpost.discard_events(account => 'acme')")
+        .await;
+}
+
+#[tokio::test]
+async fn a_key_waits_for_the_open_request_of_a_discarded_event() {
+    for (is_switched_on_later, status) in [(false, 200), (false, 500), (true, 200)] {
+        let (app, webhook, worker) = by_hand().await;
+        app.update_webhook(webhook.id, json!({"ordered": !is_switched_on_later}))
+            .await;
+        emit(&app, &["a1"]).await;
+        let open = worker.claim().await;
+
+        discard_all(&app).await;
+        app.update_webhook(webhook.id, json!({"ordered": true}))
+            .await;
+        emit(&app, &["a2", "b1"]).await;
+
+        assert_eq!(names(&worker.answer_all(200).await), ["b1"]);
+        worker.report(&[(open[0].clone(), status)]).await;
+        assert_eq!(names(&worker.answer_all(200).await), ["a2"]);
+        assert_eq!(app.count("hookpost.attempts").await, 2);
+        assert_eq!(app.count("hookpost_private.queue").await, 0);
+    }
+}
+
+#[tokio::test]
+async fn discarding_the_delivery_that_blocks_a_key_lets_the_next_go() {
+    let (app, _, worker) = ordered().await;
+    app.run(r#"select hookpost.emit('acme', 'bad', '"a1"', ordering_key => 'a')"#)
+        .await;
+    emit(&app, &["a2", "a3"]).await;
+    worker.answer_all(500).await;
+
+    app.run("select hookpost.discard_events(events => '{bad}')")
+        .await;
+
+    assert_eq!(names(&worker.claim_once().await), ["a2"]);
+}

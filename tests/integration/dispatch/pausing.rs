@@ -69,7 +69,7 @@ async fn waiting_deliveries_fail_at_once_and_resuming_does_not_revive_them() {
         let retrying = app.emit_one().await;
         worker.answer_all(500).await;
         let queued = app.emit_one().await;
-        worker.notice().await;
+        worker.take_in().await;
         let new = app.emit_one().await;
 
         for function in change {
@@ -85,7 +85,7 @@ async fn waiting_deliveries_fail_at_once_and_resuming_does_not_revive_them() {
                 assert_eq!(delivery.next_attempt_at, None);
             }
             app.pass_time("1 day").await;
-            assert_eq!(claimed(&worker.claim_without_tending().await), []);
+            assert_eq!(claimed(&worker.claim_without_maintenance().await), []);
             assert_eq!(claimed(&worker.claim().await), []);
         }
     }
@@ -108,8 +108,8 @@ async fn a_pause_that_commits_while_a_worker_queues_stops_those_deliveries() {
 
             let turn = async {
                 match is_retry {
-                    true => worker.tend().await,
-                    false => worker.notice().await,
+                    true => worker.maintain().await,
+                    false => worker.take_in().await,
                 }
             };
             tokio::join!(turn, async {
@@ -122,7 +122,7 @@ async fn a_pause_that_commits_while_a_worker_queues_stops_those_deliveries() {
             });
 
             assert_eq!(
-                claimed(&worker.claim_without_tending().await),
+                claimed(&worker.claim_without_maintenance().await),
                 [],
                 "{change}"
             );

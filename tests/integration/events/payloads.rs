@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{ACCOUNT, App, assert_contains, by_hand, samples};
+use crate::support::{App, assert_contains, by_hand, samples};
 
 const EMIT: &str = "select hookpost.emit('acme', 'a', $1::text::jsonb)";
 
@@ -121,19 +121,18 @@ async fn the_envelopes_own_fields_stay_text() {
 }
 
 #[tokio::test]
-async fn a_backlog_of_large_payloads_is_read_four_mebibytes_at_a_time() {
-    let (app, _, worker) = by_hand().await;
-    let emit =
-        "select hookpost.emit($1, 'a', to_jsonb(repeat('x', 1048574))) from generate_series(1, 10)";
-    for is_taken_in in [false, true] {
-        app.rows(emit, &[&ACCOUNT]).await;
-        if is_taken_in {
-            worker.notice().await;
-        }
+async fn a_claim_has_four_mebibytes_of_payloads_at_most() {
+    let app = App::without_worker().await;
+    for account in 1..=10 {
+        app.webhook_with(&account.to_string(), 200, "").await;
+    }
+    app.run(
+        "select hookpost.emit(account, 'a', to_jsonb(repeat('x', 1048570))) from hookpost.webhooks",
+    )
+    .await;
+    let worker = app.manual_worker().await;
 
-        let claims = worker.answer_all(200).await;
-
-        let leases = claims.chunk_by(|a, b| a.lease == b.lease);
-        assert_eq!(leases.map(<[_]>::len).collect::<Vec<_>>(), [4, 4, 2]);
+    for count in [4, 4, 2] {
+        assert_eq!(worker.claim_once().await.len(), count);
     }
 }

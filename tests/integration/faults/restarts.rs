@@ -52,7 +52,7 @@ async fn a_stopping_worker_repeats_a_failed_report_while_other_requests_stay_ope
     worker.signal(Signal::SIGTERM);
     worker.wait_for_log("finishing 2 open requests").await;
 
-    app.run("revoke execute on routine hookpost_private.take_turn from test_worker")
+    app.run("revoke execute on routine hookpost_private.poll from test_worker")
         .await;
     gates[0].open();
     worker.wait_for_log("a database call failed").await;

@@ -15,13 +15,16 @@ use super::servers::Servers;
 use super::verdict::judge;
 use super::writers::{self, ACCOUNTS, Writers};
 use crate::support::{
-    MailServer, Metrics, Peer, Process, Role, Tally, Wire, eventually, hookpost, number_from_env,
-    until,
+    HOUR, MailServer, Metrics, Peer, Process, Role, Tally, Wire, eventually, hookpost,
+    number_from_env, until,
 };
 
 const WORKERS: usize = 3;
 /// The default request timeout, the 20 seconds that a lease adds, and two more.
 const PAST_A_LEASE: Duration = Duration::from_secs(32);
+const PAST_A_LOCK_TIMEOUT: Duration = Duration::from_secs(6);
+/// In seconds. A step forward past a lease's end would be a freeze of all workers at once.
+const CLOCK_STEPS: [i64; 3] = [-HOUR, 5, -2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
@@ -32,10 +35,12 @@ enum Fault {
     Cut,
     Silence,
     MailDown,
+    ClockStep,
+    LockedTable,
 }
 
 impl Fault {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Kill,
         Self::Freeze,
         Self::Crash,
@@ -43,6 +48,8 @@ impl Fault {
         Self::Cut,
         Self::Silence,
         Self::MailDown,
+        Self::ClockStep,
+        Self::LockedTable,
     ];
 }
 
@@ -162,6 +169,11 @@ impl Run {
             Fault::Cut => self.servers.break_connections(Break::Cut),
             Fault::Silence => self.servers.break_connections(Break::Silence),
             Fault::MailDown => self.pause_a_webhook_without_mail_server().await,
+            Fault::ClockStep => {
+                let step = CLOCK_STEPS[self.count(fault) % CLOCK_STEPS.len()];
+                self.servers.clock.step(step);
+            }
+            Fault::LockedTable => self.lock_the_log().await,
         }
         self.tally.hold(false);
         let marker = self.writers.next_number();
@@ -198,6 +210,15 @@ impl Run {
              select hookpost.emit('{account}', 'farewell', 'null')"
         );
         self.servers.connect(Role::App).await.run(&sql).await;
+    }
+
+    /// As `VACUUM FULL` does.
+    async fn lock_the_log(&self) {
+        let owner = self.servers.connect(Role::Owner).await;
+        owner.run("begin; lock hookpost_private.deliveries").await;
+        self.tally.hold(false);
+        sleep(PAST_A_LOCK_TIMEOUT).await;
+        owner.run("commit").await;
     }
 
     async fn bring_mail_up(&mut self) {
@@ -291,11 +312,11 @@ async fn run_and_judge(faults: u64, events: u64, rate: u64) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_committed_event_arrives_and_no_other() {
-    run_and_judge(7, 1000, 80).await;
+    run_and_judge(9, 1000, 80).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "full: strikes with each fault four times"]
 async fn a_long_run_of_faults_loses_no_event() {
-    run_and_judge(28, 10_000, 100).await;
+    run_and_judge(36, 10_000, 100).await;
 }

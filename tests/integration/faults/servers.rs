@@ -4,13 +4,15 @@ use nix::sys::signal::Signal;
 use tokio::sync::watch;
 
 use super::link::{Break, Link};
-use crate::support::{Cluster, Database, Role, Sql, finish};
+use crate::support::{Clock, Cluster, Database, Role, Sql, finish};
 
 const SETTINGS: &[&str] = &["wal_keep_size=512MB", "max_wal_size=256MB"];
 
 pub struct Servers {
     clusters: [Cluster; 2],
     links: [Link; 2],
+    /// Of both servers.
+    pub clock: Clock,
     primary: usize,
     password: String,
     /// The application's way to the primary, past the links. `None` while it is down.
@@ -19,12 +21,14 @@ pub struct Servers {
 
 impl Servers {
     pub async fn start() -> Self {
-        let first = Cluster::start(SETTINGS);
+        let clock = Clock::default();
+        let first = clock.unstarted_cluster().started(SETTINGS);
         Database::migrated_on(&first).await;
         let mut servers = Self {
             password: first.password().to_owned(),
             clusters: [first, Cluster::unstarted()],
             links: [Link::start().await, Link::start().await],
+            clock,
             primary: 0,
             app_url: watch::Sender::default(),
         };
@@ -75,7 +79,7 @@ impl Servers {
     /// Returns once the standby has every commit that was acknowledged.
     pub async fn rebuild_standby(&mut self) {
         let index = 1 - self.primary;
-        let mut standby = Cluster::unstarted();
+        let mut standby = self.clock.unstarted_cluster();
         let mut backup = standby.command("pg_basebackup", &[("-D", "data")]).unwrap();
         backup
             .args(["--checkpoint=fast", "--no-sync", "--no-manifest", "-d"])

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, copy};
 use tokio::net::TcpStream;
 
-use crate::support::{App, Peer, Process, Role, Wire, is_turn, until};
+use crate::support::{App, Peer, Process, Role, Wire, is_poll, until};
 
 /// The message that ends a call. PostgreSQL runs the statement before it, and commits after it.
 const SYNC: &[u8] = b"S\0\0\0\x04";
@@ -28,7 +28,7 @@ async fn a_call_that_ran_and_never_ends_does_not_stop_sending() {
                 let mut bytes = Vec::with_capacity(1 << 16);
                 while calls.read_buf(&mut bytes).await.ok()? > 0 {
                     if let Some(statement) = bytes.strip_suffix(SYNC)
-                        && is_turn(statement)
+                        && is_poll(statement)
                         && !is_torn.swap(true, Ordering::SeqCst)
                     {
                         to_server.write_all(statement).await.ok()?;

@@ -45,7 +45,8 @@ async fn a_reader_can_change_nothing() {
         [
             "hookpost.explain_event",
             "hookpost.missed",
-            "hookpost_private.health_figures"
+            "hookpost_private.health_figures",
+            "hookpost_private.steady_lead"
         ]
     );
     for sql in [

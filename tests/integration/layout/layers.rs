@@ -191,12 +191,8 @@ fn a_call_upwards_is_found_in_a_body_a_view_dynamic_sql_and_a_trigger() {
             "hookpost_private.actor",
         ),
         (
-            "create trigger t after insert on t execute function hookpost_private.ring_bell();",
-            "hookpost_private.ring_bell",
-        ),
-        (
-            "insert into hookpost_private.events default values;",
-            "hookpost_private.ring_bell",
+            "create trigger t after insert on some_table execute function hookpost_private.save_settings();",
+            "hookpost_private.save_settings",
         ),
         (
             "update hookpost.settings set brand = null;",

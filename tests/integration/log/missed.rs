@@ -34,7 +34,7 @@ async fn an_outage_of_several_days_is_counted_and_recovered_whole() {
     assert_eq!(app.missed(webhook.id).await, [cut_off, 0, 3]);
     app.call("resume_webhook", webhook.id).await;
     app.pass_time("2 days").await;
-    worker.tend().await;
+    worker.maintain().await;
     assert_eq!(app.missed(webhook.id).await, [cut_off, 0, 3]);
     let since_the_first = "select m.oldest = e.created_at and m.oldest < now() - interval '9 days'
                            from hookpost.missed($1) m, hookpost.events e where e.id = $2";

@@ -128,7 +128,7 @@ async fn an_open_recover_holds_up_no_worker_and_loses_nothing_however_it_ends() 
     for (ending, status) in [("commit", "succeeded"), ("rollback", "failed")] {
         let (app, webhook, worker) = by_hand().await;
         app.emit("queued").await;
-        worker.notice().await;
+        worker.take_in().await;
         app.emit("new").await;
         app.call("pause_webhook", webhook.id).await;
         app.call("resume_webhook", webhook.id).await;
@@ -152,7 +152,7 @@ async fn an_open_recover_holds_up_no_worker_and_loses_nothing_however_it_ends() 
         let sql = "select status from hookpost.deliveries where event <> 'later'";
         assert_eq!(app.all::<String>(sql, &[]).await, [status; 2]);
         app.pass_time("31 days").await;
-        worker.tend().await;
+        worker.maintain().await;
         worker.clean_up().await;
         assert_eq!(app.count("hookpost.events").await, 0, "{ending}");
     }

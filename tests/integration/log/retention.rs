@@ -7,8 +7,8 @@ use crate::support::{ACCOUNT, Answer, App, ManualWorker, Role, by_hand, until};
 /// The number of events, deliveries and attempts after this much more time.
 async fn left_after(app: &App, worker: &ManualWorker, time: &str) -> [i64; 3] {
     app.pass_time(time).await;
-    worker.notice().await;
-    worker.tend().await;
+    worker.take_in().await;
+    worker.maintain().await;
     worker.clean_up().await;
     [
         app.count("hookpost.events").await,
@@ -147,7 +147,7 @@ async fn an_event_that_a_worker_takes_in_just_as_its_account_is_deleted_goes_too
     app.emit_in(ACCOUNT, "a", json!("payload")).await;
     let stall = app.stall_queueing().await;
 
-    tokio::join!(worker.notice(), async {
+    tokio::join!(worker.take_in(), async {
         app.wait_for_blocked_session().await;
         app.run("select hookpost.delete_account('acme')").await;
         cleaner.clean_up().await;

@@ -237,7 +237,7 @@ async fn a_pause_by_hand_sends_no_mail() {
     let webhook = app.webhook_answering(200).await;
 
     app.call("pause_webhook", webhook.id).await;
-    app.manual_worker().await.tend().await;
+    app.manual_worker().await.maintain().await;
 
     assert_eq!(app.unsent_mails().await, 0);
 }

@@ -346,7 +346,7 @@ async fn a_time_in_a_query_keeps_its_offset_though_the_plus_is_not_encoded() {
     let api = site.key().await;
     let webhook = site.webhook_answering(200).await.id;
     site.emit("a").await;
-    site.manual_worker().await.notice().await;
+    site.manual_worker().await.take_in().await;
     // Ahead in UTC, and past at +02:00.
     let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(1);
     let (day, time) = (soon.strftime("%F"), soon.strftime("%T"));

@@ -80,12 +80,12 @@ async fn an_open_transaction_holds_nothing_up_and_its_event_comes_after_its_comm
     let slow = site.connect(Role::App).await;
     slow.run(&format!("begin; {}", emit("began.first"))).await;
     site.emit("committed.first").await;
-    worker.notice().await;
+    worker.take_in().await;
 
     assert_eq!(reader.read().await, ["committed.first"]);
 
     slow.run("commit").await;
-    worker.notice().await;
+    worker.take_in().await;
     assert_eq!(reader.read().await, ["began.first"]);
     assert_eq!(reader.read().await, [""; 0]);
 }
@@ -153,7 +153,7 @@ async fn it_has_the_events_of_a_pause_and_obeys_types_and_filter() {
     site.emit_in(ACCOUNT, "other.type", euro.clone()).await;
     site.emit_in("globex", "invoice.other", euro.clone()).await;
     let skipped = site.emit_in(ACCOUNT, "invoice.skipped", euro).await;
-    site.manual_worker().await.notice().await;
+    site.manual_worker().await.take_in().await;
 
     let reader = Reader::new(&site, webhook.id).await;
     let page = reader.api.get(&reader.path()).await.json(200);
@@ -174,7 +174,7 @@ async fn since_leaves_out_older_events_on_every_page() {
     let since: jiff::Timestamp = site.one("select clock_timestamp()", &[]).await;
     site.emit("new").await;
     let worker = site.manual_worker().await;
-    worker.notice().await;
+    worker.take_in().await;
 
     let first = format!("{}&since={since}", reader.path());
     let page = reader.api.get(&first).await.json(200);
@@ -183,7 +183,7 @@ async fn since_leaves_out_older_events_on_every_page() {
     reader.cursor = page["nextCursor"].as_str().unwrap().into();
     slow.run("commit").await;
     site.emit("newer").await;
-    worker.notice().await;
+    worker.take_in().await;
     assert_eq!(reader.read().await, ["newer"]);
 }
 
@@ -207,7 +207,7 @@ async fn a_cursor_behind_the_retention_is_an_error_and_empty_pages_keep_it_ahead
     site.pass_time("31 days").await;
     worker.clean_up().await;
     site.emit("invoice.voided").await;
-    worker.notice().await;
+    worker.take_in().await;
 
     let problem = asleep.api.get(&asleep.path()).await.json(410);
     assert_eq!(problem["code"], "cursor_expired");
@@ -236,7 +236,7 @@ async fn a_page_of_large_events_ends_early_and_loses_none() {
     let sql = "select hookpost.emit('acme', 'e' || n, to_jsonb(repeat('x', 1000000)))
                from generate_series(1, 7) n";
     site.run(sql).await;
-    site.manual_worker().await.notice().await;
+    site.manual_worker().await.take_in().await;
     let mut reader = Reader::new(&site, webhook.id).await;
 
     let page: Value = reader.api.get(&reader.path()).await.json(200);
@@ -258,18 +258,18 @@ async fn a_cursor_goes_on_after_a_restore_into_a_new_cluster() {
     let slow = old.connect(Role::App).await;
     slow.run(&format!("begin; {}", emit("late"))).await;
     old.emit("read").await;
-    worker.notice().await;
+    worker.take_in().await;
     assert_eq!(reader.read().await, ["read"]);
     let cursor_at_dump = reader.cursor.clone();
     old.emit("unread").await;
-    worker.notice().await;
+    worker.take_in().await;
     slow.run("commit").await;
     let directory = Scratch::default();
     let file = directory.join("dump.sql");
     fs::write(&file, old.dump(&[]).await).unwrap();
-    worker.notice().await;
+    worker.take_in().await;
     old.emit("lost").await;
-    worker.notice().await;
+    worker.take_in().await;
     assert_eq!(reader.read().await, ["unread", "late", "lost"]);
 
     let cluster = Cluster::start(&[]);
@@ -280,7 +280,7 @@ async fn a_cursor_goes_on_after_a_restore_into_a_new_cluster() {
     let new = Site::of(App::on(restored).await).await;
     reader.api.base = new.url.clone();
     new.emit("new").await;
-    new.manual_worker().await.notice().await;
+    new.manual_worker().await.take_in().await;
 
     // A cursor that is ahead of the backup may see an event again, and misses none.
     assert_eq!(reader.read().await, ["late", "new"]);
@@ -317,7 +317,7 @@ async fn widening_a_subscription_opens_no_earlier_event_to_a_key_for_one_webhook
         .await
         .expect(200);
     site.emit("later").await;
-    worker.notice().await;
+    worker.take_in().await;
 
     let made = key
         .post("/v1/api-keys", json!({"readOnly": true}))

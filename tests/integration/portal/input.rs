@@ -131,7 +131,7 @@ async fn a_languages_first_and_last_times_leave_a_range_open() {
     let webhook = site.webhook_answering(200).await.id;
     let path = format!("/webhooks/{webhook}");
     let event = site.emit("a").await;
-    site.manual_worker().await.notice().await;
+    site.manual_worker().await.take_in().await;
 
     for (since, until) in [
         (

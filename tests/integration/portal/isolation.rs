@@ -328,7 +328,7 @@ async fn a_mails_link_can_repair_but_neither_edit_nor_see_a_secret() {
     site.emit("a").await;
     let worker = site.manual_worker().await;
     worker.answer_all(410).await;
-    worker.tend().await;
+    worker.maintain().await;
     let sql = r"select substring(body from 'http://\S+') from hookpost_private.claim_mail(null)";
     let link = Client::at(site.one::<String>(sql, &[]).await);
     let mut allowed = Vec::new();

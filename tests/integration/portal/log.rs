@@ -113,7 +113,7 @@ async fn search_finds_a_delivery_by_its_id_or_its_events() {
         for query in [&format!("search={foreign}"), "search=inv-7&status=failed"] {
             assert_eq!(all_pages(&api, query).await, [""; 0]);
         }
-        site.manual_worker().await.notice().await;
+        site.manual_worker().await.take_in().await;
     }
 }
 
@@ -129,7 +129,7 @@ async fn the_chart_counts_each_delivery_once_under_its_status() {
     site.emit_many(ACCOUNT, "a", 2).await;
     worker.answer_all(500).await;
     site.emit("a").await;
-    worker.notice().await;
+    worker.take_in().await;
 
     let stats = format!("/v1/webhooks/{}/stats", webhook.id);
     let stats = api.get(&stats).await.json(200);
@@ -177,6 +177,7 @@ async fn a_webhooks_log_page_reads_no_other_webhooks_backlog() {
     for account in [ACCOUNT, "globex"] {
         site.emit_many(account, "b", 2000).await;
     }
+    site.store_delivery_ids().await;
     let token: Vec<u8> = site
         .one("select sha256(hookpost.create_api_key('acme')::bytea)", &[])
         .await;

@@ -92,10 +92,10 @@ async fn the_operator_sees_backlog_failing_and_paused_webhooks_of_all_accounts()
         site.emit_many(account, "a", 1).await;
         worker.answer_all(status).await;
     }
-    worker.tend().await;
+    worker.maintain().await;
     site.webhook_with(ACCOUNT, 200, "").await;
     site.emit_many(ACCOUNT, "a", 1200).await;
-    worker.notice().await;
+    worker.take_in().await;
     site.emit_many(ACCOUNT, "a", 34).await;
     let sql = "select hookpost.operator_link()";
 

@@ -103,7 +103,7 @@ async fn no_part_can_call_what_is_another_parts() {
         ("hookpost.emit", Some(Role::App)),
         ("hookpost.portal_link", Some(Role::App)),
         ("hookpost.rotate_secret", Some(Role::App)),
-        ("hookpost_private.take_turn", Some(Role::Worker)),
+        ("hookpost_private.poll", Some(Role::Worker)),
         ("hookpost_private.leased_requests", Some(Role::Worker)),
         ("hookpost_private.new_token", None),
         ("hookpost.grant_access", None),

@@ -136,16 +136,10 @@ async fn the_record_of_what_is_installed_comes_back() {
 
 #[tokio::test]
 async fn a_disabled_trigger_is_enabled_again() {
-    assert_named_and_repaired(&[
-        (
-            "alter table hookpost_private.events disable trigger user",
-            "trigger ring_bell is missing or disabled",
-        ),
-        (
-            "alter table hookpost_private.webhooks disable trigger user",
-            "trigger forget_public_key is missing or disabled",
-        ),
-    ])
+    assert_named_and_repaired(&[(
+        "alter table hookpost_private.webhooks disable trigger user",
+        "trigger forget_public_key is missing or disabled",
+    )])
     .await;
 }
 

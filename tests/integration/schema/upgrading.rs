@@ -133,7 +133,7 @@ async fn the_first_format_has_work_in_every_state_that_only_it_knows() {
 }
 
 #[tokio::test]
-async fn the_log_has_the_bodies_that_were_sent_and_a_quick_webhook_is_still_known_to_be_quick() {
+async fn the_log_has_the_bodies_that_were_sent_and_a_webhook_that_answers_is_still_known_to() {
     for format in &FORMATS {
         let db = format.upgraded().await;
 
@@ -145,7 +145,7 @@ async fn the_log_has_the_bodies_that_were_sent_and_a_quick_webhook_is_still_know
             assert_eq!(db.one::<String>(sql, &[delivery]).await, sent.body);
         }
         let sql = "select w.id from hookpost_private.health h
-                   join hookpost_private.webhooks w on w.key = h.webhook where not h.slow";
+                   join hookpost_private.webhooks w on w.key = h.webhook where not h.has_timed_out";
         let quick: Vec<Uuid> = db.all(sql, &[]).await;
         assert!(quick.contains(&format.id_of("late")) && !quick.contains(&format.id_of("untried")));
     }
@@ -270,7 +270,7 @@ async fn a_cursor_goes_on_with_the_event_that_no_worker_had_seen() {
         let (webhook, cursor) = (format.reader.id, Some(format.reader.cursor.as_str()));
 
         app.emit_many("late", "invoice.paid", 1).await;
-        app.manual_worker().await.notice().await;
+        app.manual_worker().await.take_in().await;
 
         let sql = "select body from hookpost.deliveries where account = 'late' order by created_at";
         let bodies: Vec<String> = app.all(sql, &[]).await;

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Database, Role, Sql};
+use super::{Database, Role, Sql, eventually};
 
 impl Database {
     /// Makes everything that is stored older by this interval, as if that time had passed.
@@ -78,6 +78,54 @@ impl Database {
         self.run("delete from hookpost_private.wakeups").await;
     }
 
+    /// Has all pending deliveries get their ids, as a worker would, and clears up after that.
+    pub async fn store_delivery_ids(&self) {
+        let sql = "select hookpost_private.store_delivery_ids(null) is not null
+                     and not exists (select from hookpost_private.queue where id is null)";
+        self.wait_for(sql, &[]).await;
+        self.run("vacuum (index_cleanup on) hookpost_private.queue")
+            .await;
+    }
+
+    /// Sets the sequences back, as they are in a copy by logical replication.
+    pub async fn lose_sequences(&self) {
+        let sql = "select format('alter sequence %s restart', oid::regclass) from pg_class
+                   where relnamespace = 'hookpost_private'::regnamespace and relkind = 'S'";
+        self.run(&self.all::<String>(sql, &[]).await.join(";"))
+            .await;
+    }
+
+    /// From now on, making a templated body of over 100 kB sleeps for ten minutes.
+    pub async fn stall_large_bodies(&self) {
+        let sql = "select replace(pg_get_functiondef('hookpost_private.filled'::regproc), E'\\nbegin\\n',
+                     E'\\nbegin\\nperform pg_sleep(600) where parts is not null and length(envelope) > 100000;')";
+        self.run(&self.one::<String>(sql, &[]).await).await;
+    }
+
+    /// The process ids of this database's sessions that are in `pg_sleep`.
+    pub async fn sleeping_sessions(&self) -> Vec<i32> {
+        let sql = "select pid from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'";
+        self.connect(Role::Worker).await.all(sql, &[]).await
+    }
+
+    pub async fn wait_for_sleeping_session(&self) -> i32 {
+        eventually("a call to stall", async || {
+            self.sleeping_sessions().await.pop()
+        })
+        .await
+    }
+
+    /// How many of these candidates a claim would take, and the room after that.
+    pub async fn share_room(&self, candidates: Value, room: &Value) -> (i64, Value) {
+        let sql = "select (select count(*) from unnest(s.candidates) c where c.is_taken), to_jsonb(s.room)
+                   from hookpost_private.share_room(
+                     array(select c from jsonb_populate_recordset(null::hookpost_private.candidate, $1) c),
+                     jsonb_populate_record(null::hookpost_private.room, $2)
+                   ) s";
+        let row = self.row(sql, &[&candidates, room]).await;
+        (row.get(0), row.get(1))
+    }
+
     /// Waits until a session of this database waits for a lock.
     pub async fn wait_for_blocked_session(&self) {
         let sql = "select exists (
@@ -144,29 +192,29 @@ pub struct ManualWorker {
 impl ManualWorker {
     /// Claims all that is due.
     pub async fn claim(&self) -> Vec<Claim> {
-        self.tend().await;
-        self.claim_without_tending().await
+        self.maintain().await;
+        self.claim_without_maintenance().await
     }
 
     /// Claims before leases, lost hints and pauses have been seen to.
-    pub async fn claim_without_tending(&self) -> Vec<Claim> {
+    pub async fn claim_without_maintenance(&self) -> Vec<Claim> {
         // A webhook that had to wait is looked at again now, and not in a moment.
         let hurry = "update hookpost_private.wakeups set wake_at = now() where wake_at > now() and due_from <= now()";
         self.owner.run(hurry).await;
         let mut claims = Vec::new();
         loop {
-            let turn = self.take_turn(100_000, json!(null)).await;
-            claims.extend(self.requests(&turn).await);
-            if turn["wait_ms"] != 0 && turn["is_behind"] == false {
+            let answer = self.poll(100_000, json!(null)).await;
+            claims.extend(self.requests(&answer).await);
+            if answer["wait_ms"] != 0 {
                 return claims;
             }
         }
     }
 
-    /// Claims what one turn gives.
+    /// Claims what one poll gives.
     pub async fn claim_once(&self) -> Vec<Claim> {
-        let turn = self.take_turn(100_000, json!(null)).await;
-        self.requests(&turn).await
+        let answer = self.poll(100_000, json!(null)).await;
+        self.requests(&answer).await
     }
 
     /// Reports that these requests have just been answered, in this order.
@@ -177,8 +225,10 @@ impl ManualWorker {
     /// The same, returning how many of the reports were deferred.
     pub async fn try_report(&self, answers: &[(Claim, u16)]) -> usize {
         let reports = answers.iter().map(|(claim, status)| claim.report(*status));
-        let turn = self.take_turn(0, reports.collect()).await;
-        turn["deferred"].as_array().unwrap().len()
+        let answer = self.poll(0, reports.collect()).await;
+        let deferred = answer["deferred"].as_array().unwrap();
+        let is_deferred = |claim: &Claim| deferred.contains(&claim.webhook.into());
+        answers.iter().filter(|(c, _)| is_deferred(c)).count()
     }
 
     /// Claims all that is due, and reports this status for each.
@@ -189,15 +239,31 @@ impl ManualWorker {
         claims
     }
 
+    /// Claims all that is due, and reports that each took so long, with this status or with none.
+    pub async fn end_all(&self, status: Option<u16>, duration_ms: i32) {
+        let claims = self.claim().await;
+        let reports = claims.iter().map(|claim| {
+            let mut report = claim.report(200);
+            report["status_code"] = json!(status);
+            report["error"] = json!(status.is_none().then_some("timeout"));
+            report["duration_ms"] = duration_ms.into();
+            report["started_ago_us"] = (duration_ms * 1000).into();
+            report
+        });
+        self.poll(0, reports.collect()).await;
+    }
+
     /// Gives new events their place in the feed, and claims nothing.
-    pub async fn notice(&self) {
-        while self.take_turn(0, json!(null)).await["is_behind"] == true {}
+    pub async fn take_in(&self) {
+        while self.poll(0, json!(null)).await["is_behind"] == true {}
     }
 
     /// Expires leases, makes lost hints again and carries pauses through.
-    pub async fn tend(&self) {
+    pub async fn maintain(&self) {
         self.sweep().await;
-        self.sql.run("select hookpost_private.tend(null)").await;
+        self.sql
+            .run("select hookpost_private.maintain_queue(null)")
+            .await;
         self.sweep().await;
     }
 
@@ -212,33 +278,51 @@ impl ManualWorker {
         while self.sql.one(sql, &[]).await {}
     }
 
-    /// Notices, claims, reads and reports. Returns how many requests that was, and how many rows it read.
-    pub async fn count_rows_of_a_turn(&self, status: u16) -> (usize, i64) {
+    /// Takes in, claims, reads and reports. Returns how many requests that was, and how many rows it read.
+    pub async fn count_rows_of_a_round(&self, status: u16) -> (usize, i64) {
         self.sql.run("begin").await;
         let before = self.sql.rows_read().await;
-        self.sql.run("select hookpost_private.notice(null)").await;
-        let lease = "select hookpost_private.lease(null, $1, 0)";
-        let turn = self.sql.one(lease, &[&room(1024)]).await;
-        let claims = self.requests(&turn).await;
+        let sql = "select hookpost_private.dispatch(null, $1, $2)";
+        let answer = self.sql.one(sql, &[&room(1024), &None::<Value>]).await;
+        let claims = self.requests(&answer).await;
         let reports: Value = claims.iter().map(|claim| claim.report(status)).collect();
-        let report = "select hookpost_private.report(null, $1)";
-        self.sql.row(report, &[&reports]).await;
+        self.sql.row(sql, &[&room(0), &reports]).await;
         let rows = self.sql.rows_read().await - before;
         self.sql.run("commit").await;
         (claims.len(), rows)
     }
 
-    async fn take_turn(&self, slots: u32, reports: Value) -> Value {
+    /// Claims in a transaction that stays open until [`Self::commit`], as if the commit was slow.
+    pub async fn claim_without_commit(&self) -> Vec<Claim> {
+        self.sql.run("begin").await;
+        let sql = "select hookpost_private.dispatch(null, $1, null)";
+        let answer = self.sql.one(sql, &[&room(1024)]).await;
+        self.requests(&answer).await
+    }
+
+    pub async fn commit(&self) {
+        self.sql.run("commit").await;
+    }
+
+    /// Keeps up the queue until floors could have passed all that was stored before the call.
+    pub async fn let_floors_rise(&self) {
+        tokio::time::sleep(std::time::Duration::from_millis(2100)).await;
+        for _ in 0..2 {
+            self.maintain().await;
+        }
+    }
+
+    async fn poll(&self, slots: u32, reports: Value) -> Value {
         let reports = Some(reports).filter(|reports| !reports.is_null());
-        let sql = "call hookpost_private.take_turn(null, $1, $2, null)";
+        let sql = "call hookpost_private.poll(null, $1, $2, null)";
         self.sql.one(sql, &[&room(slots), &reports]).await
     }
 
-    async fn requests(&self, turn: &Value) -> Vec<Claim> {
+    async fn requests(&self, answer: &Value) -> Vec<Claim> {
         let sql = "select * from hookpost_private.leased_requests(null, $1)";
         let mut claims = Vec::new();
-        let leases = [&turn["quick_lease"], &turn["slow_lease"]];
-        for lease in leases.into_iter().filter_map(Value::as_i64) {
+        for lease in answer["leases"].as_array().unwrap() {
+            let lease = lease["id"].as_i64().unwrap();
             let rows = self.sql.rows(sql, &[&lease]).await;
             claims.extend(rows.iter().map(|row| Claim {
                 delivery: row.get("delivery"),
@@ -257,10 +341,13 @@ impl ManualWorker {
 /// Of a worker that has nothing open.
 fn room(slots: u32) -> Value {
     let none = json!({"requests": 0, "bytes": 0});
-    json!({"capacity": {"requests": slots, "bytes": 1_000_000_000}, "quick": none, "slow": none})
+    json!({
+        "free": {"requests": slots, "bytes": 1_000_000_000}, "by_class": [none, none, none],
+        "accounts": [], "by_account": [], "reading": [],
+    })
 }
 
-/// Whether these bytes from a worker to PostgreSQL ask for its next turn.
-pub fn is_turn(bytes: &[u8]) -> bool {
-    String::from_utf8_lossy(bytes).contains("hookpost_private.take_turn")
+/// Whether these bytes from a worker to PostgreSQL ask for its next poll.
+pub fn is_poll(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(bytes).contains("hookpost_private.poll")
 }

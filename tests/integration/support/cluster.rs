@@ -64,8 +64,12 @@ impl Cluster {
 
     /// A server of the caller's own, with further `name=value` settings.
     pub fn start(settings: &[&str]) -> Self {
-        let mut cluster = Self::unstarted();
-        cluster.start_with(settings);
+        Self::unstarted().started(settings)
+    }
+
+    /// Starts a new server for the first time.
+    pub fn started(mut self, settings: &[&str]) -> Self {
+        self.start_with(settings);
         for role in [
             Role::Owner,
             Role::App,
@@ -73,13 +77,13 @@ impl Cluster {
             Role::Portal,
             Role::Reader,
         ] {
-            let (name, password) = (role.name(), cluster.password());
-            cluster.psql(
+            let (name, password) = (role.name(), self.password());
+            self.psql(
                 "postgres",
                 &format!("create role {name} login password '{password}'"),
             );
         }
-        cluster
+        self
     }
 
     /// An empty directory, for a caller that fills `data/` itself.

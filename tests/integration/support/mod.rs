@@ -3,6 +3,7 @@
 mod app;
 mod attempts;
 mod backstage;
+mod clock;
 mod cluster;
 mod database;
 mod http;
@@ -26,7 +27,8 @@ mod wire;
 
 pub use self::app::{ACCOUNT, App, Delivery, Webhook};
 pub use self::attempts::Attempt;
-pub use self::backstage::{Claim, ManualWorker, is_turn};
+pub use self::backstage::{Claim, ManualWorker, is_poll};
+pub use self::clock::{Clock, HOUR};
 pub use self::cluster::{Cluster, Scratch};
 pub use self::database::{Database, Role};
 pub use self::http::http_client;

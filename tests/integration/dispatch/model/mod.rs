@@ -87,7 +87,7 @@ impl Run {
             14..34 => self.claim().await,
             34..54 => self.report().await,
             54..68 => self.pass_time().await,
-            68..70 => self.worker.notice().await,
+            68..70 => self.worker.take_in().await,
             70..73 => self.clean_up().await,
             73..75 => {
                 let expected = self.model.pause(webhook, "manual");
@@ -120,8 +120,8 @@ impl Run {
         self.app.row(sql, &[&ACCOUNT, &event.to_string()]).await;
     }
 
-    async fn tend(&mut self) {
-        self.worker.tend().await;
+    async fn maintain(&mut self) {
+        self.worker.maintain().await;
         self.model.expire_leases();
         let has_ended = |claim: &mut Claim| !self.model.is_being_sent(self.keys[&claim.delivery]);
         self.stale.extend(self.open.extract_if(.., has_ended));
@@ -129,7 +129,7 @@ impl Run {
 
     /// No order is promised, so the model checks the database's choice and then follows it.
     async fn claim(&mut self) {
-        self.tend().await;
+        self.maintain().await;
         let mut claims = self.worker.claim().await;
         claims.sort_by_key(|claim| self.keys[&claim.delivery]);
         let keys: Vec<_> = claims.iter().map(|c| self.keys[&c.delivery]).collect();
@@ -179,8 +179,8 @@ impl Run {
     async fn clean_up(&mut self) {
         self.pass_time().await;
         println!("clean up");
-        self.worker.notice().await;
-        self.tend().await;
+        self.worker.take_in().await;
+        self.maintain().await;
         self.model.clean_up();
         self.worker.clean_up().await;
     }

@@ -1,6 +1,6 @@
 //! Starting requests a few at a time.
 //!
-//! Started together, a lease's requests would each need a connection and a TLS handshake. In turn, a
+//! Started together, a lease's requests would each need a connection and a TLS handshake. In line, a
 //! quick receiver answers them over a few, and handshakes with slow ones hold nobody up.
 
 use std::sync::Arc;
@@ -9,13 +9,13 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-pub struct Gate {
+pub struct Throttle {
     line: Arc<Semaphore>,
     places: Arc<Semaphore>,
     patience: Duration,
 }
 
-impl Gate {
+impl Throttle {
     pub fn new(line: usize, places: usize, patience: Duration) -> Self {
         Self {
             line: Arc::new(Semaphore::new(line)),
@@ -59,7 +59,7 @@ mod tests {
 
     #[tokio::test]
     async fn quick_work_keeps_to_the_places() {
-        let gate = Gate::new(8, 4, Duration::from_secs(60));
+        let throttle = Throttle::new(8, 4, Duration::from_secs(60));
         let (open, most) = (Cell::new(0), Cell::new(0));
         let work = async || {
             open.set(open.get() + 1);
@@ -68,19 +68,19 @@ mod tests {
             open.set(open.get() - 1);
         };
 
-        join_all((0..20).map(async |_| gate.line_up(work).await.await)).await;
+        join_all((0..20).map(async |_| throttle.line_up(work).await.await)).await;
 
         assert_eq!(most.get(), 4);
     }
 
     #[tokio::test]
     async fn work_that_hangs_gives_up_its_place() {
-        let gate = Gate::new(8, 1, Duration::from_millis(1));
+        let throttle = Throttle::new(8, 1, Duration::from_millis(1));
 
         let first = tokio::select! {
             biased;
-            () = gate.line_up(pending).await => "hanging",
-            name = gate.line_up(async || "next").await => name,
+            () = throttle.line_up(pending).await => "hanging",
+            name = throttle.line_up(async || "next").await => name,
         };
 
         assert_eq!(first, "next");

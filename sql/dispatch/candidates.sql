@@ -1,0 +1,115 @@
+-- What a claim chooses from: the webhooks that are first in line, and their oldest due deliveries.
+
+-- Locks the first webhooks of each line that has room, and takes all their due wake-ups, merged into one.
+-- Those that are locked, or whose account may take no more, keep their place. `is_cut_short` says that
+-- a line may have more.
+create or replace function hookpost_private.take_wakeups(
+  room hookpost_private.room, moment timestamptz, out woken hookpost_private.wakeups[], out is_cut_short boolean
+)
+language plpgsql
+as $$
+begin
+  with lines as materialized (
+    select l.class, hookpost_private.time_of(hookpost_private.floor_of(l.floor)) as floor, f.free,
+      least((f.free).requests, hookpost_private.most_requests_per_claim()) as most
+    from hookpost_private.lines l,
+      lateral (select hookpost_private.free_for(l.class, room.by_class[l.number], room.free) offset 0) f (free)
+    where (f.free).requests > 0 and (f.free).bytes > 0
+  ),
+  first_in_line as materialized (
+    select l.floor, l.most, array(
+      select k.webhook from hookpost_private.wakeups k
+      where k.class = l.class and k.wake_at between l.floor and moment
+        and k.account_key <> all (room.reading || array(
+          select a.key from unnest(room.accounts, room.by_account) a (key, requests, bytes)
+          where not hookpost_private.may_take((a.requests, a.bytes), l.free)
+        ))
+        and coalesce(
+          (select true from hookpost_private.webhooks w where w.key = k.webhook for no key update skip locked),
+          (select false from hookpost_private.webhooks w where w.key = k.webhook),
+          -- The webhook has been removed.
+          true
+        )
+      order by k.wake_at
+      limit l.most
+    ) as webhooks
+    from lines l
+  ),
+  taken as (
+    delete from hookpost_private.wakeups k using first_in_line f
+    where k.webhook = any (f.webhooks) and k.wake_at between f.floor and moment
+    returning k.*
+  )
+  select array_agg(t.merged), (select bool_or(cardinality(f.webhooks) = f.most) from first_in_line f) into woken, is_cut_short
+  from (
+    select (min(t.wake_at), min(t.due_from), t.webhook, min(t.account_key), min(t.class))::hookpost_private.wakeups
+    from taken t group by t.webhook
+  ) t (merged);
+end
+$$;
+
+-- Up to `share` due deliveries of each woken webhook, and then one more, to learn where it goes on. Each
+-- webhook's first comes in the order of waking, and the rest by how many their webhook then has open.
+--
+-- This is a statement apart from the one that locks: only its snapshot has the last holder's lease.
+create or replace function hookpost_private.read_candidates(woken hookpost_private.wakeups[], share integer, moment timestamptz)
+returns hookpost_private.candidate[]
+language plpgsql
+as $$
+declare
+  lease_floor bigint := hookpost_private.floor_of('hookpost_private.lease_floor');
+begin
+  return array(
+    select (
+      k.webhook, k.account_key, w.class, w.ordered, w.rate_limit, w.tokens, k.wake_at,
+      q.event, q.due_at, hookpost_private.expected_size(q.size, w.template_parts),
+      case
+        when q.nth <= w.most then q.obstacle
+        when w.most = floor(w.tokens) then 'rate_limit'
+        when w.most >= w.max_in_flight - cardinality(k.open_events) then 'open_requests'
+        else 'batch'
+      end,
+      false, false
+    )::hookpost_private.candidate
+    from (
+      -- A full join is never a nested loop, whatever the planner guesses about its two sides.
+      select k.*, coalesce(o.events, '{}') as open_events
+      from unnest(woken) k
+      full join (
+        select o.webhook, array_agg(o.event) as events from hookpost_private.open_requests o where o.lease >= lease_floor group by o.webhook
+      ) o on o.webhook = k.webhook
+      offset 0
+    ) k
+    cross join lateral (
+      select w.*, greatest(least(share, w.max_in_flight - cardinality(k.open_events), floor(w.tokens)), 0)::integer as most
+      from (
+        select w.open_generation, w.ordered, w.max_in_flight, w.rate_limit, cardinality(w.template_parts) as template_parts,
+          hookpost_private.tokens_left(w.key, w.rate_limit, moment) as tokens,
+          hookpost_private.class_of((select h.has_timed_out from hookpost_private.health h where h.webhook = w.key)) as class
+        from hookpost_private.webhooks w
+        where w.key = k.webhook and (w.held_until > moment) is not true
+        offset 0
+      ) w
+      offset 0
+    ) w
+    cross join lateral (
+      (
+        select q.event, q.due_at, q.size, row_number() over (order by q.due_at rows unbounded preceding) as nth,
+          null::hookpost_private.obstacle
+        from hookpost_private.queue q
+        where not w.ordered and q.webhook = k.webhook and q.generation = w.open_generation
+          and q.due_at between k.due_from and moment and q.event <> all (k.open_events)
+        order by q.due_at
+        limit w.most + 1
+      )
+      union all
+      select * from hookpost_private.next_in_order(
+        k.webhook, w.open_generation, k.due_from, moment, k.open_events, w.most,
+        most_to_park => hookpost_private.most_parked_per_claim() / cardinality(woken) + 1
+      )
+      where w.ordered
+    ) q
+    order by case when q.nth > 1 then cardinality(k.open_events) + q.nth end nulls first, k.wake_at, k.webhook
+  );
+end
+$$;

@@ -1,0 +1,45 @@
+-- Taking deliveries out of the queue, for `discard_events`.
+
+-- A delivery whose request is open keeps its row, so that its group waits for that request. The sweep
+-- removes it afterwards.
+create or replace function hookpost_private.withdraw(seqs bigint[])
+returns void
+language plpgsql
+set enable_seqscan = off
+set enable_mergejoin = off
+set enable_hashjoin = off
+as $$
+declare
+  webhooks integer[];
+  events bigint[];
+  gone record;
+begin
+  select array_agg(t.webhook), array_agg(e.seq) into webhooks, events
+  from hookpost_private.events e, unnest(e.webhooks) t (webhook)
+  where e.seq = any (seqs);
+  perform from hookpost_private.webhooks w where w.key = any (webhooks) order by w.key for no key update;
+
+  with pending as materialized (
+    select q.*, (q.webhook, q.event) in (select o.webhook, o.event from hookpost_private.open_requests o) as is_open
+    from unnest(webhooks, events) t (webhook, event)
+    cross join lateral (
+      select q.webhook, q.event, q.generation, q.order_group from hookpost_private.queue q
+      where q.webhook = t.webhook and q.event = t.event offset 0
+    ) q
+  ),
+  removed as (
+    delete from hookpost_private.queue q using pending p where not p.is_open and q.webhook = p.webhook and q.event = p.event
+  ),
+  kept as (
+    update hookpost_private.queue q
+    set generation = hookpost_private.discarded(), id = null,
+      order_group = hookpost_private.order_group(q.webhook, (select e.ordering_key from hookpost_private.events e where e.seq = q.event))
+    from pending p
+    where p.is_open and q.webhook = p.webhook and q.event = p.event
+  )
+  select array_agg(p.order_group) as order_groups, array_agg(p.generation) as generations, array_agg(p.event) as events into gone
+  from pending p
+  where p.order_group is not null;
+  perform hookpost_private.release_next(gone.order_groups, gone.generations, gone.events, hookpost_private.steady_now());
+end
+$$;

@@ -1,0 +1,213 @@
+//! One account against the rest. Nothing times out here, so whoever had to wait would wait for good.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::support::{ACCOUNT, App, Claim, Webhook, Wire, by_hand, number_from_env, until};
+
+const MEGABYTE: &str = "to_jsonb(repeat('x', 1000000))";
+
+/// Other accounts, whose receivers have answered at once, after two seconds, and never yet.
+async fn app_with_probes() -> (App, [(&'static str, Webhook); 3]) {
+    let app = App::without_worker().await;
+    app.set("request_timeout = '10 minutes', retry_schedule = '{0}'")
+        .await;
+    let worker = app.manual_worker().await;
+    let probe = async |account, duration_ms: Option<i32>| {
+        let webhook = app.webhook_with(account, 200, "").await;
+        if let Some(duration_ms) = duration_ms {
+            app.emit_in(account, "a", json!({})).await;
+            worker.end_all(Some(200), duration_ms).await;
+        }
+        (account, webhook)
+    };
+    let probes = [
+        probe("quick", Some(0)).await,
+        probe("slow", Some(2000)).await,
+        probe("new", None).await,
+    ];
+    (app, probes)
+}
+
+/// With a small payload, and with one of the largest.
+async fn assert_all_served(app: &App, probes: &[(&str, Webhook)]) {
+    for (account, webhook) in probes {
+        let sql = format!("select hookpost.emit($1, 'a', '1'), hookpost.emit($1, 'a', {MEGABYTE})");
+        app.row(&sql, &[account]).await;
+        webhook.wait_for_requests(2).await;
+    }
+}
+
+async fn hanging_receiver() -> Wire {
+    Wire::start(async |peer| {
+        std::future::pending::<()>().await;
+        drop(peer);
+    })
+    .await
+}
+
+async fn create_webhooks(app: &App, url: &str, accounts: i32, each: i32) {
+    let sql = "select hookpost.create_webhook(account::text, $1)
+               from generate_series(1, $2::integer) account, generate_series(1, $3::integer)";
+    app.rows(sql, &[&url, &accounts, &each]).await;
+}
+
+async fn emit_to_each(app: &App, accounts: i32, events: i32, data: &str) {
+    let sql = format!(
+        "select count(hookpost.emit(account::text, 'a', {data}))
+         from generate_series(1, {accounts}) account, generate_series(1, {events})"
+    );
+    app.run(&sql).await;
+}
+
+/// An account's 100 webhooks hang. `share` is how many of their requests a worker of 256 slots takes on.
+async fn one_account_hangs(has_answered: bool, events: i32, data: &str, share: usize) {
+    let (app, probes) = app_with_probes().await;
+    let hanging = hanging_receiver().await;
+    create_webhooks(&app, &hanging.url(), 1, 100).await;
+    if has_answered {
+        emit_to_each(&app, 1, 1, "'1'").await;
+        app.manual_worker().await.answer_all(200).await;
+    }
+    emit_to_each(&app, 1, events, data).await;
+    let _worker = app.start_worker(&["--concurrency", "256"]).await;
+    until("its share", async || hanging.connections() >= share).await;
+
+    assert_all_served(&app, &probes).await;
+
+    assert_eq!(hanging.connections(), share);
+}
+
+#[tokio::test]
+async fn an_account_whose_receivers_begin_to_hang_gets_half_of_the_slots() {
+    one_account_hangs(true, 10, "'1'", 128).await;
+}
+
+#[tokio::test]
+async fn an_account_whose_receivers_begin_to_hang_gets_half_of_the_bytes() {
+    one_account_hangs(true, 2, MEGABYTE, 17).await;
+}
+
+#[tokio::test]
+async fn an_account_whose_new_webhooks_hang_gets_a_quarter_of_the_slots() {
+    one_account_hangs(false, 10, "'1'", 64).await;
+}
+
+#[tokio::test]
+async fn an_account_whose_new_webhooks_hang_gets_a_quarter_of_the_bytes() {
+    one_account_hangs(false, 2, MEGABYTE, 9).await;
+}
+
+async fn beside_accounts_that_have_timed_out(accounts: i32, slots: usize) {
+    let (app, probes) = app_with_probes().await;
+    let hanging = hanging_receiver().await;
+    create_webhooks(&app, &hanging.url(), accounts, 1).await;
+    emit_to_each(&app, accounts, 1, "'1'").await;
+    app.manual_worker().await.end_all(None, 10_000).await;
+    let concurrency = slots.to_string();
+    let _worker = app.start_worker(&["--concurrency", &concurrency]).await;
+    until("their share", async || hanging.connections() >= slots / 2).await;
+
+    assert_all_served(&app, &probes).await;
+
+    assert_eq!(hanging.connections(), slots / 2);
+}
+
+#[tokio::test]
+async fn any_number_of_accounts_that_have_timed_out_get_half_of_the_slots() {
+    beside_accounts_that_have_timed_out(200, 32).await;
+}
+
+#[tokio::test]
+#[ignore = "full: creates 5,000 accounts"]
+async fn five_thousand_accounts_that_have_timed_out_get_half_of_the_slots() {
+    beside_accounts_that_have_timed_out(5000, 1024).await;
+}
+
+#[tokio::test]
+async fn any_number_of_new_webhooks_that_hang_leave_half_of_the_slots_to_those_that_answer() {
+    let (app, probes) = app_with_probes().await;
+    let hanging = hanging_receiver().await;
+    create_webhooks(&app, &hanging.url(), 100, 1).await;
+    emit_to_each(&app, 100, 1, "'1'").await;
+    let _worker = app.start_worker(&["--concurrency", "32"]).await;
+    until("their share", async || hanging.connections() >= 16).await;
+
+    assert_all_served(&app, &probes[..2]).await;
+
+    assert_eq!(hanging.connections(), 16);
+}
+
+#[tokio::test]
+async fn a_body_that_takes_long_to_make_holds_up_no_other_account() {
+    let app = App::start().await;
+    let templated = app
+        .webhook_with(ACCOUNT, 200, r#"template => '"{{data}}"'"#)
+        .await;
+    let other = app
+        .webhook_with("other", 200, r#"template => '"{{data}}"'"#)
+        .await;
+    app.stall_large_bodies().await;
+    app.run(&format!("select hookpost.emit('acme', 'a', {MEGABYTE})"))
+        .await;
+    let stalled = app.wait_for_sleeping_session().await;
+
+    for count in 1..=3 {
+        app.emit_in("other", "a", json!({})).await;
+        other.wait_for_requests(count).await;
+    }
+
+    assert_eq!(app.sleeping_sessions().await, [stalled]);
+    assert_eq!(templated.request_count(), 0);
+}
+
+#[tokio::test]
+async fn large_payloads_are_leased_apart_from_other_accounts_and_one_at_a_time() {
+    let (app, _, worker) = by_hand().await;
+    for _ in 1..10 {
+        app.webhook_answering(200).await;
+    }
+    app.webhook_with("other", 200, "").await;
+    app.run(&format!("select hookpost.emit('acme', 'a', {MEGABYTE})"))
+        .await;
+    app.emit_in("other", "a", json!({})).await;
+
+    let claims = worker.claim_once().await;
+
+    let [first, second]: [Claim; 2] = claims.try_into().unwrap();
+    assert_ne!(first.lease, second.lease);
+    assert!(first.body.len().min(second.body.len()) < 1000);
+}
+
+/// One account has webhooks of all classes, whose requests never end.
+#[tokio::test]
+async fn whatever_one_account_holds_another_gets_a_request_of_each_class() {
+    let app = App::without_worker().await;
+    let mut random = Rng::with_seed(number_from_env("HOOKPOST_TEST_SEED", 1));
+    let classes = ["responsive", "untried", "timed_out"];
+    let none = json!({"requests": 0, "bytes": 0});
+
+    for _ in 0..60 {
+        let slots = random.i64(2..300);
+        let mut room = json!({
+            "free": {"requests": slots, "bytes": 32 << 20}, "by_class": [none, none, none],
+            "accounts": [], "by_account": [], "reading": [],
+        });
+        for _ in 0..random.u8(1..20) {
+            let largest = random.choice([100, 100_000, 2 << 20]).unwrap();
+            let class = random.choice(classes).unwrap();
+            let candidates = (0..random.u8(1..100)).map(
+                |_| json!({"account_key": 1, "class": class, "size": random.i32(1..=largest)}),
+            );
+            (_, room) = app.share_room(candidates.collect(), &room).await;
+        }
+
+        let held = room["by_account"][0]["requests"].as_i64().unwrap();
+        assert!((1..=(slots + 1) / 2).contains(&held), "{slots}: {room}");
+        for class in &classes[..if slots < 4 { 1 } else { 3 }] {
+            let candidate: Value = json!([{"account_key": 2, "class": class, "size": 1 << 20}]);
+            let (taken, _) = app.share_room(candidate, &room).await;
+            assert_eq!(taken, 1, "{class} in {room}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ drop routine if exists
   hookpost_private.lease, hookpost_private.notice, hookpost_private.tend, hookpost_private.lane,
   hookpost_private.release_lanes, hookpost_private.settle_lanes, hookpost_private.redraw_lanes,
   hookpost_private.lock_health, hookpost_private.is_slow, hookpost_private.accept, hookpost_private.without_last,
-  hookpost_private.wakeup_floor, hookpost_private.minus,
+  hookpost_private.wakeup_floor, hookpost_private.minus, hookpost_private.targets,
   -- sql/ makes these again, with other arguments or results.
   hookpost_private.claim, hookpost_private.take_wakeups, hookpost_private.next_in_order, hookpost_private.wake,
   hookpost_private.move_floors, hookpost_private.leased_requests, hookpost_private.finish,
@@ -86,25 +86,31 @@ alter sequence hookpost_private.quick_floor rename to responsive_floor;
 alter sequence hookpost_private.slow_floor rename to timed_out_floor;
 create unlogged sequence hookpost_private.untried_floor minvalue 0;
 
--- What a worker has free, and who holds the rest. `by_class` is in the order of the type `class`, and
--- `by_account` in that of `accounts`. `reading` names the accounts that have a lease still to be read.
+-- What a worker has free, and who holds the rest: each class, in the order of that type, and each of
+-- `accounts`. `reading` names the accounts that have a bulky lease still to be read.
 create type hookpost_private.room as (
-  free hookpost_private.load,
-  by_class hookpost_private.load[],
+  free_requests integer,
+  free_bytes integer,
+  class_requests integer[],
+  class_bytes integer[],
   accounts integer[],
-  by_account hookpost_private.load[],
+  account_requests integer[],
+  account_bytes integer[],
   reading integer[]
 );
+
+drop type hookpost_private.load;
 
 -- Why a due delivery is left for a later claim: this claim has enough of its webhook, or the webhook
 -- may have no further request open, or it has used up its rate.
 create type hookpost_private.obstacle as enum ('batch', 'open_requests', 'rate_limit');
 
--- A due delivery, as a claim sees it. `tokens` are those that its webhook's rate limit has left.
+-- A due delivery, as a claim sees it. `account` and `class` are places in the room's arrays, and `tokens`
+-- are those that its webhook's rate limit has left.
 create type hookpost_private.candidate as (
   webhook integer,
-  account_key integer,
-  class hookpost_private.class,
+  account integer,
+  class integer,
   is_ordered boolean,
   rate_limit integer,
   tokens double precision,

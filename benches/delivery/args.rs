@@ -43,6 +43,7 @@ pub enum Work {
     EndToEnd,
     Latency,
     Emit,
+    Troublemakers,
     FewHanging,
     ManyHanging,
     Import,

@@ -17,6 +17,7 @@ mod stage;
 mod steady;
 mod system;
 mod throughput;
+mod troublemakers;
 mod usage;
 
 use std::time::Instant;
@@ -46,6 +47,7 @@ async fn main() -> Result<()> {
             Work::EndToEnd => throughput::end_to_end(stage).await,
             Work::Latency => latency::beside_peer(stage).await,
             Work::Emit => throughput::emit_beside_outbox(stage).await,
+            Work::Troublemakers => troublemakers::longest_waits(stage).await,
             Work::FewHanging => neighbours::few_hanging(stage).await,
             Work::ManyHanging => neighbours::many_hanging(stage).await,
             Work::Import => neighbours::after_import(stage).await,

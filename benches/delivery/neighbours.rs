@@ -89,7 +89,7 @@ pub async fn after_import(stage: &Stage) -> Result<()> {
             Some(worker) => worker,
             None => system.start_worker().await?,
         };
-        Runs::once(stage.receiver.first_latency_ms().await?).print(name, "ms");
+        Runs::once(stage.receiver.latencies_ms(1).await?[0]).print(name, "ms");
     }
     Ok(())
 }

@@ -71,17 +71,15 @@ impl Receiver {
         std::mem::take(&mut lock(&self.arrivals).latencies_ms)
     }
 
-    /// Waits for an arrival at `/timed`, whatever else arrives.
-    pub async fn first_latency_ms(&self) -> Result<f64> {
-        let first = async {
-            loop {
-                if let Some(&latency) = self.take_latencies_ms().first() {
-                    return latency;
-                }
+    /// Waits for so many arrivals at `/timed`, whatever else arrives.
+    pub async fn latencies_ms(&self, count: usize) -> Result<Vec<f64>> {
+        let all = async {
+            while lock(&self.arrivals).latencies_ms.len() < count {
                 sleep(POLL).await;
             }
+            self.take_latencies_ms()
         };
-        timeout(PATIENCE, first).await.context("it did not arrive")
+        timeout(PATIENCE, all).await.context("they did not arrive")
     }
 
     /// When the last of `total` deliveries arrived. Fails on a stall or a duplicate.

@@ -1,28 +1,43 @@
 -- What a claim chooses from: the webhooks that are first in line, and their oldest due deliveries.
 
--- Locks the first webhooks of each line that has room, and takes all their due wake-ups, merged into one.
--- Those that are locked, or whose account may take no more, keep their place. `is_cut_short` says that
--- a line may have more.
+-- The lines that a worker has room for, with what is free for each.
+create or replace function hookpost_private.open_lines(room hookpost_private.room)
+returns table (class hookpost_private.class, floor regclass, free_requests integer, free_bytes integer)
+language sql
+stable
+begin atomic
+  select *
+  from (
+    select l.class, l.floor,
+      hookpost_private.free_for(l.number, room.class_requests[l.number], room.free_requests) as free_requests,
+      hookpost_private.free_for(l.number, room.class_bytes[l.number], room.free_bytes) as free_bytes
+    from hookpost_private.lines l
+  ) l
+  where l.free_requests > 0 and l.free_bytes > 0;
+end;
+
+-- Locks the first webhooks of each open line, and takes all their due wake-ups, merged into one. Those
+-- that are locked, or whose account may take no more, keep their place. `is_cut_short` says that a line
+-- may have more.
 create or replace function hookpost_private.take_wakeups(
-  room hookpost_private.room, moment timestamptz, out woken hookpost_private.wakeups[], out is_cut_short boolean
+  room hookpost_private.room, moment timestamptz, out woken hookpost_private.wakeups[], out accounts integer[], out is_cut_short boolean
 )
 language plpgsql
 as $$
 begin
   with lines as materialized (
-    select l.class, hookpost_private.time_of(hookpost_private.floor_of(l.floor)) as floor, f.free,
-      least((f.free).requests, hookpost_private.most_requests_per_claim()) as most
-    from hookpost_private.lines l,
-      lateral (select hookpost_private.free_for(l.class, room.by_class[l.number], room.free) offset 0) f (free)
-    where (f.free).requests > 0 and (f.free).bytes > 0
+    select l.class, hookpost_private.time_of(hookpost_private.floor_of(l.floor)) as floor, l.free_requests, l.free_bytes,
+      least(l.free_requests, hookpost_private.most_requests_per_claim()) as most
+    from hookpost_private.open_lines(room) l
   ),
   first_in_line as materialized (
     select l.floor, l.most, array(
       select k.webhook from hookpost_private.wakeups k
       where k.class = l.class and k.wake_at between l.floor and moment
         and k.account_key <> all (room.reading || array(
-          select a.key from unnest(room.accounts, room.by_account) a (key, requests, bytes)
-          where not hookpost_private.may_take((a.requests, a.bytes), l.free)
+          select a.key
+          from (select unnest(room.accounts), unnest(room.account_requests), unnest(room.account_bytes)) a (key, requests, bytes)
+          where not hookpost_private.may_take(a.requests, a.bytes, l.free_requests, l.free_bytes)
         ))
         and coalesce(
           (select true from hookpost_private.webhooks w where w.key = k.webhook for no key update skip locked),
@@ -40,11 +55,13 @@ begin
     where k.webhook = any (f.webhooks) and k.wake_at between f.floor and moment
     returning k.*
   )
-  select array_agg(t.merged), (select bool_or(cardinality(f.webhooks) = f.most) from first_in_line f) into woken, is_cut_short
+  select array_agg(t.merged), array_agg(t.account_key), exists (select from first_in_line f where cardinality(f.webhooks) = f.most)
+  into woken, accounts, is_cut_short
   from (
-    select (min(t.wake_at), min(t.due_from), t.webhook, min(t.account_key), min(t.class))::hookpost_private.wakeups
-    from taken t group by t.webhook
-  ) t (merged);
+    select (min(t.wake_at), min(t.due_from), t.webhook, t.account_key, null)::hookpost_private.wakeups as merged, t.account_key
+    from taken t
+    group by t.webhook, t.account_key
+  ) t;
 end
 $$;
 
@@ -52,7 +69,9 @@ $$;
 -- webhook's first comes in the order of waking, and the rest by how many their webhook then has open.
 --
 -- This is a statement apart from the one that locks: only its snapshot has the last holder's lease.
-create or replace function hookpost_private.read_candidates(woken hookpost_private.wakeups[], share integer, moment timestamptz)
+create or replace function hookpost_private.read_candidates(
+  woken hookpost_private.wakeups[], accounts integer[], share integer, moment timestamptz
+)
 returns hookpost_private.candidate[]
 language plpgsql
 as $$
@@ -61,7 +80,7 @@ declare
 begin
   return array(
     select (
-      k.webhook, k.account_key, w.class, w.ordered, w.rate_limit, w.tokens, k.wake_at,
+      k.webhook, w.account, w.class, w.ordered, w.rate_limit, w.tokens, k.wake_at,
       q.event, q.due_at, hookpost_private.expected_size(q.size, w.template_parts),
       case
         when q.nth <= w.most then q.obstacle
@@ -85,7 +104,11 @@ begin
       from (
         select w.open_generation, w.ordered, w.max_in_flight, w.rate_limit, cardinality(w.template_parts) as template_parts,
           hookpost_private.tokens_left(w.key, w.rate_limit, moment) as tokens,
-          hookpost_private.class_of((select h.has_timed_out from hookpost_private.health h where h.webhook = w.key)) as class
+          array_position(accounts, w.account_key) as account,
+          array_position(
+            hookpost_private.classes(),
+            hookpost_private.class_of((select h.has_timed_out from hookpost_private.health h where h.webhook = w.key))
+          ) as class
         from hookpost_private.webhooks w
         where w.key = k.webhook and (w.held_until > moment) is not true
         offset 0

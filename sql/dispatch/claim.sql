@@ -1,7 +1,9 @@
 -- Claim: leasing due deliveries to a worker that has room for them.
 
 -- Makes a lease for each class, and one for each account's bulky deliveries, and describes them to the worker.
-create or replace function hookpost_private.write_leases(settings hookpost.settings, candidates hookpost_private.candidate[], moment timestamptz)
+create or replace function hookpost_private.write_leases(
+  settings hookpost.settings, candidates hookpost_private.candidate[], accounts integer[], moment timestamptz
+)
 returns json
 language plpgsql
 as $$
@@ -10,7 +12,7 @@ declare
   described json;
 begin
   with leases as materialized (
-    select hookpost_private.new_key(moment) as id, c.class, case when c.is_bulky then c.account_key end as bulky_account,
+    select hookpost_private.new_key(moment) as id, c.class, case when c.is_bulky then accounts[c.account] end as bulky_account,
       array_agg(c.webhook) as webhooks, array_agg(c.event) as events, sum(c.size) as bytes
     from unnest(candidates) c
     where c.is_taken
@@ -21,7 +23,8 @@ begin
     select l.id, moment, expires_at, l.webhooks, l.events from leases l
   )
   select json_agg(json_build_object(
-    'id', l.id, 'class', l.class, 'bulky_account', l.bulky_account, 'requests', cardinality(l.events), 'bytes', l.bytes
+    'id', l.id, 'class', (hookpost_private.classes())[l.class], 'bulky_account', l.bulky_account,
+    'requests', cardinality(l.events), 'bytes', l.bytes
   ))
   into described
   from leases l;
@@ -69,33 +72,30 @@ end
 $$;
 
 create or replace function hookpost_private.claim(
-  settings hookpost.settings, inout room hookpost_private.room, moment timestamptz,
-  out leases json, out awaited integer[], out has_more boolean
+  settings hookpost.settings, room hookpost_private.room, moment timestamptz, out leases json, out awaited integer[], out has_more boolean
 )
 language plpgsql
 as $$
 declare
   first record := hookpost_private.take_wakeups(room, moment);
+  accounts integer[];
   share integer;
-  candidates hookpost_private.candidate[];
   shared record;
-  rest record;
 begin
   if first.woken is null then
     return;
   end if;
-  share := (least((room.free).requests, hookpost_private.most_requests_per_claim()) - 1) / cardinality(first.woken) + 1;
-  candidates := hookpost_private.read_candidates(first.woken, share, moment);
-  shared := hookpost_private.share_room(candidates, room);
-  room := shared.room;
-  leases := hookpost_private.write_leases(settings, shared.candidates, moment);
-  rest := hookpost_private.put_back(shared.candidates, moment);
-
-  awaited := rest.awaited;
+  accounts := room.accounts || first.accounts;
+  share := (least(room.free_requests, hookpost_private.most_requests_per_claim()) - 1) / cardinality(first.woken) + 1;
+  shared := hookpost_private.share_room(hookpost_private.read_candidates(first.woken, accounts, share, moment), room);
+  leases := hookpost_private.write_leases(settings, shared.candidates, accounts, moment);
+  if not shared.is_all then
+    select * into awaited, has_more from hookpost_private.put_back(shared.candidates, moment);
+  end if;
   if first.is_cut_short then
     -- Webhooks that are still in line wait for the room that these hold.
-    awaited := awaited || array(select c.webhook from unnest(shared.candidates) c where c.is_taken);
+    awaited := awaited || array(select distinct c.webhook from unnest(shared.candidates) c where c.is_taken);
   end if;
-  has_more := (first.is_cut_short or rest.has_more) and (room.free).requests > 0;
+  has_more := (has_more or first.is_cut_short) and shared.has_room_left;
 end
 $$;

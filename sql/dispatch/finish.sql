@@ -177,7 +177,12 @@ begin
     perform hookpost_private.tell_failures(settings, results);
     perform hookpost_private.record_setbacks(results, moment);
   end if;
-  perform hookpost_private.update_health(settings, results);
+  if found_any.setback or exists (
+    select from unnest(webhooks) w (key)
+    where (select h.failing_since is null from hookpost_private.health h where h.webhook = w.key) is not true
+  ) then
+    perform hookpost_private.update_health(settings, results);
+  end if;
   if found_any.setback and settings.respect_retry_after then
     perform hookpost_private.hold_as_asked(results, moment);
   end if;

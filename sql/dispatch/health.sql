@@ -47,18 +47,14 @@ declare
   changed hookpost_private.health[];
 begin
   for webhook in
-    select r.key, r.generation, r.results, h.health
+    select r.*, (select h from hookpost_private.health h where h.webhook = r.key) as health
     from (
-      select (r.result).webhook as key, (r.result).generation, array_agg(r.result order by r.nth) as results,
-        bool_and((r.result).verdict = 'succeeded') as have_all_succeeded
+      select (r.result).webhook as key, (r.result).generation, array_agg(r.result order by r.nth) as results
       from (select unnest(results) as result, generate_subscripts(results, 1) as nth) r
       where (r.result).verdict in ('succeeded', 'failed')
       group by 1, 2
     ) r
-    left join lateral (select h as health from hookpost_private.health h where h.webhook = r.key offset 0) h on true
-    -- Successes of a healthy webhook change nothing.
-    where (r.have_all_succeeded and (h.health).failing_since is null and (h.health).generation = r.generation) is not true
-      and (select hookpost_private.is_open(w, r.generation) from hookpost_private.webhooks w where w.key = r.key)
+    where (select hookpost_private.is_open(w, r.generation) from hookpost_private.webhooks w where w.key = r.key)
   loop
     health := webhook.health;
     if health.generation is distinct from webhook.generation then

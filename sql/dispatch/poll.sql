@@ -11,15 +11,14 @@ begin
       select min(k.wake_at) from hookpost_private.wakeups k
       where k.class = l.class and k.wake_at >= hookpost_private.time_of((select hookpost_private.floor_of(l.floor)))
     ))
-    from hookpost_private.lines l
-    where hookpost_private.may_take((0, 0::bigint), hookpost_private.free_for(l.class, room.by_class[l.number], room.free))
+    from hookpost_private.open_lines(room) l
   );
 end
 $$;
 
 -- The worker polls again after `wait_ms`. A notification brings that forward, but not to before `rest_ms`.
 -- grant: worker
-create or replace function hookpost_private.dispatch(environment text, described_room json, reports json)
+create or replace function hookpost_private.dispatch(environment text, room hookpost_private.room, reports json)
 returns json
 language plpgsql
 security definer
@@ -27,7 +26,6 @@ set search_path = pg_catalog, pg_temp
 as $$
 declare
   settings hookpost.settings := hookpost_private.begin_step(environment);
-  room hookpost_private.room := json_populate_record(null::hookpost_private.room, described_room);
   moment timestamptz;
   deferred integer[];
   new_events integer;
@@ -46,7 +44,7 @@ begin
   moment := hookpost_private.steady_now();
   new_events := hookpost_private.take_in(moment);
   if settings.hold_sending then
-    room.free := (0, 0::bigint);
+    room.free_requests := 0;
   end if;
   claimed := hookpost_private.claim(settings, room, moment);
 
@@ -57,7 +55,7 @@ begin
   if claimed.has_more or new_events = hookpost_private.most_events_per_intake() then
     wait := '0';
   elsif is_idle then
-    wait := greatest(wait, least(hookpost_private.next_wakeup(claimed.room) - moment, hookpost_private.idle_interval()));
+    wait := greatest(wait, least(hookpost_private.next_wakeup(room) - moment, hookpost_private.idle_interval()));
   end if;
 
   return json_build_object(
@@ -78,7 +76,7 @@ $$;
 
 -- A procedure, since it commits by itself: its locks never wait for the worker or the network.
 -- grant: worker
-create or replace procedure hookpost_private.poll(environment text, room json, reports json, out answer json)
+create or replace procedure hookpost_private.poll(environment text, room hookpost_private.room, reports json, out answer json)
 language plpgsql
 as $$
 begin

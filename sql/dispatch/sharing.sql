@@ -3,76 +3,62 @@
 -- who have nothing. Each account is a holder. So are all untried webhooks together, and all that have
 -- timed out, since any number of those can hang.
 
-create or replace function hookpost_private.plus(load hookpost_private.load, requests integer, bytes integer)
-returns hookpost_private.load
+-- How many more slots, or bytes, a class can take before the rule stops it. The first class is no holder.
+create or replace function hookpost_private.free_for(class integer, holds integer, free integer)
+returns integer
 language sql
 immutable
-return (load.requests + requests, load.bytes + bytes)::hookpost_private.load;
+return case class when 1 then free else (free - holds + 1) / 2 end;
 
-create or replace function hookpost_private.may_take(holds hookpost_private.load, free hookpost_private.load)
+create or replace function hookpost_private.may_take(requests integer, bytes integer, free_requests integer, free_bytes integer)
 returns boolean
 language sql
 immutable
-return holds.requests < free.requests and holds.bytes < free.bytes;
+return requests < free_requests and bytes < free_bytes;
 
--- How much more a class can take before the rule stops it.
-create or replace function hookpost_private.free_for(class hookpost_private.class, holds hookpost_private.load, free hookpost_private.load)
-returns hookpost_private.load
-language sql
-immutable
-return case class
-  when 'responsive' then free
-  else ((free.requests - holds.requests + 1) / 2, (free.bytes - holds.bytes + 1) / 2)::hookpost_private.load
-end;
-
--- Goes through the candidates in their order, and marks those that there is room for.
-create or replace function hookpost_private.share_room(inout candidates hookpost_private.candidate[], inout room hookpost_private.room)
+-- Goes through the candidates in their order, and marks those that there is room for. `is_all` says that
+-- these were all, and that none has an order or a rate to keep.
+create or replace function hookpost_private.share_room(
+  inout candidates hookpost_private.candidate[], room hookpost_private.room, out has_room_left boolean, out is_all boolean
+)
 language plpgsql
 as $$
 declare
-  nothing constant hookpost_private.load := (0, 0::bigint);
-  classes constant hookpost_private.class[] := enum_range(null::hookpost_private.class);
-  free hookpost_private.load := room.free;
-  by_class hookpost_private.load[] := room.by_class;
-  accounts integer[] := room.accounts;
-  by_account hookpost_private.load[] := room.by_account;
-  claimed hookpost_private.load := nothing;
-  claimed_by_account integer[];
+  free_requests integer := room.free_requests;
+  free_bytes integer := room.free_bytes;
+  class_requests integer[] := room.class_requests;
+  class_bytes integer[] := room.class_bytes;
+  account_requests integer[] := room.account_requests;
+  account_bytes integer[] := room.account_bytes;
+  claimed_bytes integer[];
+  plain integer := 0;
   c hookpost_private.candidate;
-  account integer;
-  class integer;
-  account_holds hookpost_private.load;
-  class_holds hookpost_private.load;
-  class_free hookpost_private.load;
-  account_claimed integer;
 begin
   for nth in 1..cardinality(candidates) loop
-    exit when claimed.requests >= hookpost_private.most_requests_per_claim() or claimed.bytes >= hookpost_private.most_bytes_per_claim();
+    exit when room.free_requests - free_requests >= hookpost_private.most_requests_per_claim()
+      or room.free_bytes - free_bytes >= hookpost_private.most_bytes_per_claim();
     c := candidates[nth];
-    continue when c.obstacle is not null;
+    continue when c.obstacle is not null or claimed_bytes[c.account] >= hookpost_private.most_account_bytes_per_claim();
+    continue when not hookpost_private.may_take(
+      coalesce(account_requests[c.account], 0), coalesce(account_bytes[c.account], 0),
+      hookpost_private.free_for(c.class, class_requests[c.class], free_requests),
+      hookpost_private.free_for(c.class, class_bytes[c.class], free_bytes)
+    );
 
-    account := array_position(accounts, c.account_key);
-    if account is null then
-      accounts := array_append(accounts, c.account_key);
-      account := cardinality(accounts);
-    end if;
-    account_holds := coalesce(by_account[account], nothing);
-    account_claimed := coalesce(claimed_by_account[account], 0);
-    class := array_position(classes, c.class);
-    class_holds := by_class[class];
-    class_free := hookpost_private.free_for(c.class, class_holds, free);
-    continue when not hookpost_private.may_take(account_holds, class_free)
-      or account_claimed >= hookpost_private.most_account_bytes_per_claim();
+    free_requests := free_requests - 1;
+    free_bytes := free_bytes - c.size;
+    class_requests[c.class] := class_requests[c.class] + 1;
+    class_bytes[c.class] := class_bytes[c.class] + c.size;
+    account_requests[c.account] := coalesce(account_requests[c.account], 0) + 1;
+    account_bytes[c.account] := coalesce(account_bytes[c.account], 0) + c.size;
+    claimed_bytes[c.account] := coalesce(claimed_bytes[c.account], 0) + c.size;
+    plain := plain + (not c.is_ordered and c.rate_limit is null)::integer;
 
-    free := hookpost_private.plus(free, -1, -c.size);
-    by_class[class] := hookpost_private.plus(class_holds, 1, c.size);
-    by_account[account] := hookpost_private.plus(account_holds, 1, c.size);
-    claimed := hookpost_private.plus(claimed, 1, c.size);
-    claimed_by_account[account] := account_claimed + c.size;
     c.is_taken := true;
-    c.is_bulky := account_claimed + c.size > hookpost_private.bulky_from_bytes();
+    c.is_bulky := claimed_bytes[c.account] > hookpost_private.bulky_from_bytes();
     candidates[nth] := c;
   end loop;
-  room := (free, by_class, accounts, by_account, room.reading);
+  has_room_left := free_requests > 0 and free_bytes > 0;
+  is_all := plain = cardinality(candidates);
 end
 $$;

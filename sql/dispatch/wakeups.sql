@@ -8,6 +8,12 @@ language sql
 immutable
 return case has_timed_out when false then 'responsive'::hookpost_private.class when true then 'timed_out' else 'untried' end;
 
+create or replace function hookpost_private.classes()
+returns hookpost_private.class[]
+language sql
+immutable
+return '{responsive, untried, timed_out}'::hookpost_private.class[];
+
 create or replace view hookpost_private.lines (number, class, floor) as
 values
   (1, 'responsive'::hookpost_private.class, 'hookpost_private.responsive_floor'::regclass),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use deadpool_postgres::{
     ClientWrapper, Connect, Hook, HookError, Manager, ManagerConfig, Metrics, Object, Pool,
-    PoolError, Runtime,
+    PoolError, QueueMode, Runtime,
 };
 use futures_util::future::BoxFuture;
 use tokio::task::JoinHandle;
@@ -17,11 +17,13 @@ use crate::schema::{Installed, Schema, Standing};
 
 const CHECK_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// A pool of READ COMMITTED connections to a server that accepts writes.
+/// A pool of READ COMMITTED connections to a server that accepts writes. It hands out the one that was
+/// used last, whose process is still in the server's caches.
 pub fn pool(target: &Target, size: usize) -> Result<Pool> {
     let manager = Manager::from_connect(Config::new(), target.clone(), ManagerConfig::default());
     Ok(Pool::builder(manager)
         .max_size(size)
+        .queue_mode(QueueMode::Lifo)
         .runtime(Runtime::Tokio1)
         .wait_timeout(Some(Duration::from_secs(30)))
         .post_create(Hook::async_fn(|client, _| Box::pin(prepare(client))))

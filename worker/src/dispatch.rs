@@ -150,10 +150,10 @@ impl<'a> Dispatcher<'a> {
         }
         let reports = self.reports.rows_if_due().map(Json);
         let has_reported = reports.is_some();
-        let sql = "call hookpost_private.poll($1, $2, $3, null)";
+        let sql = "call hookpost_private.poll($1, $2::hookpost_private.room, $3, null)";
         let parameters = [
             (&self.worker.environment as _, Type::TEXT),
-            (&self.room.to_row() as _, Type::JSON),
+            (&self.room.to_text() as _, Type::TEXT),
             (&reports as _, Type::JSON),
         ];
         let answer: Option<Answer> = self.worker.database.answer(sql, &parameters).await?;

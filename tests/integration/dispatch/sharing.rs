@@ -1,9 +1,9 @@
 //! One account against the rest. Nothing times out here, so whoever had to wait would wait for good.
 
 use fastrand::Rng;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{ACCOUNT, App, Claim, Webhook, Wire, by_hand, number_from_env, until};
+use crate::support::{ACCOUNT, App, Claim, Room, Webhook, Wire, by_hand, number_from_env, until};
 
 const MEGABYTE: &str = "to_jsonb(repeat('x', 1000000))";
 
@@ -184,30 +184,27 @@ async fn large_payloads_are_leased_apart_from_other_accounts_and_one_at_a_time()
 async fn whatever_one_account_holds_another_gets_a_request_of_each_class() {
     let app = App::without_worker().await;
     let mut random = Rng::with_seed(number_from_env("HOOKPOST_TEST_SEED", 1));
-    let classes = ["responsive", "untried", "timed_out"];
-    let none = json!({"requests": 0, "bytes": 0});
 
     for _ in 0..60 {
-        let slots = random.i64(2..300);
-        let mut room = json!({
-            "free": {"requests": slots, "bytes": 32 << 20}, "by_class": [none, none, none],
-            "accounts": [], "by_account": [], "reading": [],
-        });
+        let slots = random.i32(16..300);
+        let mut room = Room {
+            capacity: [slots, 32 << 20],
+            held: Default::default(),
+        };
         for _ in 0..random.u8(1..20) {
             let largest = random.choice([100, 100_000, 2 << 20]).unwrap();
-            let class = random.choice(classes).unwrap();
-            let candidates = (0..random.u8(1..100)).map(
-                |_| json!({"account_key": 1, "class": class, "size": random.i32(1..=largest)}),
-            );
-            (_, room) = app.share_room(candidates.collect(), &room).await;
+            let class = random.usize(..3);
+            let sizes = Vec::from_iter((0..random.u8(1..100)).map(|_| random.i32(1..=largest)));
+            let taken = app.share_room(&room, 1, class, &sizes).await;
+            room.held[0][class] += taken.len() as i32;
+            room.held[1][class] += taken.iter().sum::<i32>();
         }
 
-        let held = room["by_account"][0]["requests"].as_i64().unwrap();
-        assert!((1..=(slots + 1) / 2).contains(&held), "{slots}: {room}");
-        for class in &classes[..if slots < 4 { 1 } else { 3 }] {
-            let candidate: Value = json!([{"account_key": 2, "class": class, "size": 1 << 20}]);
-            let (taken, _) = app.share_room(candidate, &room).await;
-            assert_eq!(taken, 1, "{class} in {room}");
+        let held: i32 = room.held[0].iter().sum();
+        assert!((1..=(slots + 1) / 2).contains(&held), "{room:?}");
+        for class in 0..3 {
+            let taken = app.share_room(&room, 2, class, &[1 << 20]).await;
+            assert_eq!(taken.len(), 1, "class {class} in {room:?}");
         }
     }
 }

@@ -115,15 +115,22 @@ impl Database {
         .await
     }
 
-    /// How many of these candidates a claim would take, and the room after that.
-    pub async fn share_room(&self, candidates: Value, room: &Value) -> (i64, Value) {
-        let sql = "select (select count(*) from unnest(s.candidates) c where c.is_taken), to_jsonb(s.room)
-                   from hookpost_private.share_room(
+    /// The sizes of those of an account's candidates of one class that a claim would take. The room has
+    /// one account that holds anything, which is number 1.
+    pub async fn share_room(
+        &self,
+        room: &Room,
+        account: i32,
+        class: usize,
+        sizes: &[i32],
+    ) -> Vec<i32> {
+        let candidate = |size| json!({"account": account, "class": class + 1, "size": size});
+        let candidates = Value::from_iter(sizes.iter().map(candidate));
+        let sql = "select c.size from hookpost_private.share_room(
                      array(select c from jsonb_populate_recordset(null::hookpost_private.candidate, $1) c),
-                     jsonb_populate_record(null::hookpost_private.room, $2)
-                   ) s";
-        let row = self.row(sql, &[&candidates, room]).await;
-        (row.get(0), row.get(1))
+                     $2::text::hookpost_private.room
+                   ) s, unnest(s.candidates) c where c.is_taken";
+        self.all(sql, &[&candidates, &room.text()]).await
     }
 
     /// Waits until a session of this database waits for a lock.
@@ -282,7 +289,7 @@ impl ManualWorker {
     pub async fn count_rows_of_a_round(&self, status: u16) -> (usize, i64) {
         self.sql.run("begin").await;
         let before = self.sql.rows_read().await;
-        let sql = "select hookpost_private.dispatch(null, $1, $2)";
+        let sql = "select hookpost_private.dispatch(null, $1::text::hookpost_private.room, $2)";
         let answer = self.sql.one(sql, &[&room(1024), &None::<Value>]).await;
         let claims = self.requests(&answer).await;
         let reports: Value = claims.iter().map(|claim| claim.report(status)).collect();
@@ -295,7 +302,7 @@ impl ManualWorker {
     /// Claims in a transaction that stays open until [`Self::commit`], as if the commit was slow.
     pub async fn claim_without_commit(&self) -> Vec<Claim> {
         self.sql.run("begin").await;
-        let sql = "select hookpost_private.dispatch(null, $1, null)";
+        let sql = "select hookpost_private.dispatch(null, $1::text::hookpost_private.room, null)";
         let answer = self.sql.one(sql, &[&room(1024)]).await;
         self.requests(&answer).await
     }
@@ -312,9 +319,9 @@ impl ManualWorker {
         }
     }
 
-    async fn poll(&self, slots: u32, reports: Value) -> Value {
+    async fn poll(&self, slots: i32, reports: Value) -> Value {
         let reports = Some(reports).filter(|reports| !reports.is_null());
-        let sql = "call hookpost_private.poll(null, $1, $2, null)";
+        let sql = "call hookpost_private.poll(null, $1::text::hookpost_private.room, $2, null)";
         self.sql.one(sql, &[&room(slots), &reports]).await
     }
 
@@ -338,13 +345,31 @@ impl ManualWorker {
     }
 }
 
+/// A worker's slots and bytes, and how many of each one account holds in each class.
+#[derive(Debug)]
+pub struct Room {
+    pub capacity: [i32; 2],
+    pub held: [[i32; 3]; 2],
+}
+
+impl Room {
+    fn text(&self) -> String {
+        let [requests, bytes] = self.held.map(|held| held.iter().sum::<i32>());
+        let [by_class, bytes_by_class] = self.held.map(|[a, b, c]| format!(r#""{{{a},{b},{c}}}""#));
+        let (free, free_bytes) = (self.capacity[0] - requests, self.capacity[1] - bytes);
+        format!(
+            "({free},{free_bytes},{by_class},{bytes_by_class},{{0}},{{{requests}}},{{{bytes}}},{{}})"
+        )
+    }
+}
+
 /// Of a worker that has nothing open.
-fn room(slots: u32) -> Value {
-    let none = json!({"requests": 0, "bytes": 0});
-    json!({
-        "free": {"requests": slots, "bytes": 1_000_000_000}, "by_class": [none, none, none],
-        "accounts": [], "by_account": [], "reading": [],
-    })
+fn room(slots: i32) -> String {
+    let room = Room {
+        capacity: [slots, 1_000_000_000],
+        held: Default::default(),
+    };
+    room.text()
 }
 
 /// Whether these bytes from a worker to PostgreSQL ask for its next poll.

@@ -27,7 +27,7 @@ mod wire;
 
 pub use self::app::{ACCOUNT, App, Delivery, Webhook};
 pub use self::attempts::Attempt;
-pub use self::backstage::{Claim, ManualWorker, is_poll};
+pub use self::backstage::{Claim, ManualWorker, Room, is_poll};
 pub use self::clock::{Clock, HOUR};
 pub use self::cluster::{Cluster, Scratch};
 pub use self::database::{Database, Role};

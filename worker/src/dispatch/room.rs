@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 /// As the type `hookpost_private.class`, and in its order.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -13,7 +13,7 @@ pub enum Class {
     TimedOut,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub struct Load {
     pub requests: usize,
     pub bytes: usize,
@@ -70,15 +70,25 @@ impl Room {
         }
     }
 
-    /// As the type `hookpost_private.room`.
-    pub fn to_row(&self) -> serde_json::Value {
-        let (accounts, by_account): (Vec<i32>, Vec<Load>) = self.by_account.iter().unzip();
-        serde_json::json!({
-            "free": self.by_class.into_iter().fold(self.capacity, Load::minus),
-            "by_class": self.by_class,
-            "accounts": accounts,
-            "by_account": by_account,
-            "reading": self.reading,
-        })
+    /// As the text of a `hookpost_private.room`, which PostgreSQL reads far quicker than JSON.
+    pub fn to_text(&self) -> String {
+        let free = self.by_class.into_iter().fold(self.capacity, Load::minus);
+        let (classes, accounts) = (self.by_class.iter(), self.by_account.values());
+        let fields = [
+            free.requests.to_string(),
+            free.bytes.to_string(),
+            array(classes.clone().map(|load| load.requests)),
+            array(classes.map(|load| load.bytes)),
+            array(self.by_account.keys()),
+            array(accounts.clone().map(|load| load.requests)),
+            array(accounts.map(|load| load.bytes)),
+            array(self.reading.iter()),
+        ];
+        format!("({})", fields.join(","))
     }
+}
+
+fn array(numbers: impl Iterator<Item = impl ToString>) -> String {
+    let numbers = Vec::from_iter(numbers.map(|number| number.to_string()));
+    format!("\"{{{}}}\"", numbers.join(","))
 }

@@ -40,51 +40,57 @@ language plpgsql
 as $$
 #variable_conflict use_variable
 declare
-  moment timestamptz := hookpost_private.steady_now();
-  seq bigint := hookpost_private.new_key(moment);
-  created_at timestamptz := clock_timestamp();
   pins jsonb := hookpost_private.pins(account, other_versions);
-  is_any_paused boolean;
+  t record;
+  moment timestamptz;
+  seq bigint;
+  created_at timestamptz;
 begin
-  -- Arrays of subqueries, since each aggregate takes as long to set up as an insert takes to run.
-  with webhooks as materialized (
-    select w.account_key, w.key, w.open_generation as generation, w.ordered,
+  -- The subscribed webhooks, and their open generations, which are 0 during a pause.
+  select min(w.account_key) as account_key,
+    coalesce(array_agg(w.key) filter (where w.is_subscribed), '{}') as webhooks,
+    coalesce(array_agg(w.open_generation) filter (where w.is_subscribed), '{}') as generations,
+    array_agg(w.key) filter (where w.ordered) as ordered
+  into t
+  from (
+    select w.account_key, w.key, w.open_generation, w.ordered,
       hookpost_private.subscribes(w.patterns, w.filter, type, coalesce(other_versions -> (pins ->> w.key::text), data)) as is_subscribed
     from hookpost_private.webhooks w
     where w.account = account and w.deleted_at is null
-  ),
-  event as (
-    insert into hookpost_private.events (
-      seq, created_at, account_key, id, type, webhooks, generations, occurred_at, version, resource_url, data,
-      ordering_key, traceparent, other_versions, pins
-    )
-    select seq, created_at, w.account_key, event_id, type,
-      array(select w.key from webhooks w where w.is_subscribed), array(select w.generation from webhooks w where w.is_subscribed),
-      coalesce(occurred_at, created_at), version, resource_url, compact, ordering_key, traceparent, other_versions, pins
-    from (select w.account_key from webhooks w limit 1) w
-    on conflict (account_key, id) do nothing
-    returning 0 = any (generations) as is_any_paused
-  ),
-  queued as (
-    insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, order_group)
-    select seq, created_at, moment, w.key, w.generation, greatest(octet_length(compact), size), type,
-      case when w.ordered then hookpost_private.order_group(w.key, ordering_key) end
-    from webhooks w
-    where w.is_subscribed and w.generation > 0 and exists (select from event)
+    offset 0
+  ) w;
+  if t.account_key is null then
+    return false;
+  end if;
+
+  moment := hookpost_private.steady_now();
+  seq := hookpost_private.new_key(moment);
+  created_at := clock_timestamp();
+  insert into hookpost_private.events (
+    seq, created_at, account_key, id, type, webhooks, generations, occurred_at, version, resource_url, data,
+    ordering_key, traceparent, other_versions, pins
   )
-  insert into hookpost_private.new_events select seq from event
-  returning (select e.is_any_paused from event e) into is_any_paused;
+  values (
+    seq, created_at, t.account_key, event_id, type, t.webhooks, t.generations, coalesce(occurred_at, created_at), version,
+    resource_url, compact, ordering_key, traceparent, other_versions, pins
+  )
+  on conflict (account_key, id) do nothing;
   if not found then
     return false;
   end if;
 
+  insert into hookpost_private.new_events values (seq);
+  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, order_group)
+  select seq, created_at, moment, w.webhook, w.generation, greatest(octet_length(compact), size), type,
+    case when w.webhook = any (t.ordered) then hookpost_private.order_group(w.webhook, ordering_key) end
+  from (select unnest(t.webhooks) as webhook, unnest(t.generations) as generation) w
+  where w.generation > 0;
   -- For a paused webhook, the event gets a row in `skips` in place of one in the queue.
-  if is_any_paused then
+  if 0 = any (t.generations) then
     insert into hookpost_private.skips (event, created_at, webhook, type)
-    select seq, created_at, w.webhook, type
-    from hookpost_private.events e, unnest(e.webhooks, e.generations) w (webhook, generation)
-    where e.seq = seq and w.generation = 0;
+    select seq, created_at, w.webhook, type from unnest(t.webhooks, t.generations) w (webhook, generation) where w.generation = 0;
   end if;
+  -- See dispatch/notifications.sql.
   if hookpost_private.microseconds(moment) < pg_sequence_last_value('hookpost_private.notify_until') then
     perform pg_notify('hookpost', '') from hookpost.settings s where s.notify;
   end if;

@@ -201,6 +201,8 @@ impl<'a> Dispatcher<'a> {
     }
 
     async fn start(&mut self, requests: Vec<Leased>, class: Class, sender: &Arc<Sender>) {
+        let throttle = &mut self.throttles[class as usize];
+        throttle.forget_idle_accounts();
         for leased in requests {
             let holding = Holding {
                 account: leased.account,
@@ -212,8 +214,8 @@ impl<'a> Dispatcher<'a> {
             };
             self.room.take(holding);
             let (worker, sender) = (self.worker.clone(), sender.clone());
-            let throttle = &self.throttles[class as usize];
-            let send = throttle.line_up(|| leased.send(worker, sender)).await;
+            let send = || leased.send(worker, sender);
+            let send = throttle.line_up(holding.account, send).await;
             self.open.spawn(async move { (send.await, holding) });
         }
         self.worker.metrics.note_open(self.open.len());

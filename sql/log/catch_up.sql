@@ -64,6 +64,7 @@ declare
   feed_end bigint := hookpost_private.feed_end();
   earliest bigint := hookpost_private.microseconds(least(greatest(since, w.created_at), '9999-01-01Z'));
   passed bigint := greatest(horizon, least(earliest - slack_us, feed_end));
+  is_from_start boolean;
   resumed record;
   e record;
   looked_at integer := 0;
@@ -82,6 +83,7 @@ begin
         hint = 'Fetch the current state from the application, then start again without a cursor.';
     end if;
   end if;
+  is_from_start := earliest = hookpost_private.microseconds(w.created_at);
 
   for e in
     select f.position, stored.*
@@ -102,7 +104,9 @@ begin
   loop
     has_more := looked_at = max_events or bytes >= max_bytes;
     exit when has_more;
-    if hookpost_private.microseconds(e.created_at) >= earliest and hookpost_private.subscribes(w.patterns, null, e.type, null)
+    -- An event that went to the webhook came after it, whatever a clock that was set back says.
+    if (hookpost_private.microseconds(e.created_at) >= earliest or (is_from_start and w.key = any (e.webhooks)))
+      and hookpost_private.subscribes(w.patterns, null, e.type, null)
       and (w.key = any (e.webhooks) or not subscribed_then)
     then
       bytes := bytes + octet_length(e.data);

@@ -101,7 +101,8 @@ begin
 
   -- A webhook that last failed at another URL, or before the end of an outage or a hold, has to fail
   -- once more: it may be fine.
-  select * into outage from hookpost_private.outage;
+  -- A time in the future was noted before the clock was set back.
+  select * into outage from hookpost_private.outage o where o.is_ongoing or o.judged_at <= clock_timestamp();
   due := array(
     select f from hookpost_private.failing_webhooks f
     where f.failing_since <= since and f.last_failed_at > coalesce(outage.judged_at, '-infinity')

@@ -6,13 +6,14 @@ language plpgsql
 as $$
 declare
   per_minute constant integer := 10;
+  moment timestamptz := hookpost_private.steady_now();
 begin
   insert into hookpost_private.test_quotas as q (account_key, ends_at, used)
-  values (account, now() + interval '1 minute', 1)
+  values (account, moment + interval '1 minute', 1)
   on conflict (account_key) do update
-  set ends_at = case when q.ends_at > now() then q.ends_at else excluded.ends_at end,
-    used = case when q.ends_at > now() then q.used + 1 else 1 end
-  where q.ends_at <= now() or q.used < per_minute;
+  set ends_at = case when q.ends_at > moment then q.ends_at else excluded.ends_at end,
+    used = case when q.ends_at > moment then q.used + 1 else 1 end
+  where q.ends_at <= moment or q.used < per_minute;
   if not found then
     raise sqlstate 'HP429' using message = format('an account can send %s test events a minute', per_minute);
   end if;

@@ -18,13 +18,19 @@ perform pg_advisory_xact_lock(x'686f6f6b'::integer, x'75706772'::integer);";
 
 /// A reader that took a view and then waited for a migrated table would keep that view from being
 /// replaced. So they go first, by a change that changes nothing: LOCK would take their tables too,
-/// and wait for autovacuum. The settings are left out, since a commit with an event reads them last.
+/// and wait for autovacuum. The settings' view is left out, since `emit` reads it after its tables.
 const LOCK_VIEWS: &str = "for view_name, view_owner in
     select c.oid, c.relowner from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
     where n.nspname = 'hookpost' and c.relkind = 'v' and c.relname <> 'settings' order by c.oid
   loop
     execute format('alter view %s owner to %s', view_name, view_owner);
   end loop;";
+
+/// `emit` reads the settings first. One that waits there goes on with the new functions, while one that
+/// waited for a later table would be in the middle of the old ones.
+const LOCK_SETTINGS: &str = "if to_regclass('hookpost_private.stored_settings') is not null then
+    lock table hookpost_private.stored_settings;
+  end if;";
 
 /// "hookpost" in ASCII.
 const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"hookpost");
@@ -215,6 +221,7 @@ pub(super) fn migration(file: &SqlFile) -> String {
 begin
 if applied->>'{name}' is null then
   {LOCK_VIEWS}
+  {LOCK_SETTINGS}
 {}  {}
 end if;
 end;

@@ -75,6 +75,24 @@ async fn what_was_due_is_still_due_after_a_step_back() {
 }
 
 #[tokio::test]
+async fn a_webhook_catches_up_on_events_that_seem_older_than_itself() {
+    let Stage {
+        app,
+        webhook,
+        worker,
+        clock,
+        ..
+    } = &stage().await;
+    worker.maintain().await;
+    clock.step(-HOUR);
+    app.emit("a").await;
+
+    worker.take_in().await;
+
+    assert_eq!(app.caught_up(webhook.id, None).await.0.len(), 1);
+}
+
+#[tokio::test]
 async fn retries_and_leases_keep_their_lengths_across_a_step_back() {
     let Stage {
         app, worker, clock, ..

@@ -9,6 +9,7 @@ use hookpost::database::Target;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
+use tokio_postgres::SimpleQueryMessage;
 use tokio_util::sync::CancellationToken;
 
 use super::writers::execute;
@@ -118,7 +119,7 @@ async fn write(
     stop: CancellationToken,
 ) -> (usize, usize) {
     const OF_WEBHOOK: &str = "from hookpost.webhooks where account = 'ordered'";
-    // Each statement may be repeated, so a lost answer leaves no doubt.
+    // Each statement may be repeated, so a lost answer leaves no doubt. Says whether it gave a row.
     let mut connection = None;
     let mut run = async |sql: String| loop {
         sleep(Duration::from_millis(100)).await;
@@ -129,9 +130,11 @@ async fn write(
             connection = Target::exactly(&url).unwrap().client().await.ok();
         }
         if let Some(client) = &connection
-            && execute(client, &sql).await.is_some()
+            && let Some(answer) = execute(client, &sql).await
         {
-            return;
+            return answer
+                .iter()
+                .any(|m| matches!(m, SimpleQueryMessage::Row(_)));
         }
         connection = None;
     };
@@ -152,15 +155,11 @@ async fn write(
             }
         }
         // A request that is open at a pause is not retried, so its end comes before the recovery.
-        run(format!(
-            "do $$ begin
-               while exists (select from hookpost.deliveries where account = 'ordered' and status = 'pending')
-                 and (select status = 'paused' {OF_WEBHOOK}) loop
-                 perform pg_sleep(0.2);
-               end loop;
-             end $$"
-        ))
-        .await;
+        let is_open = format!(
+            "select from hookpost.deliveries
+             where account = 'ordered' and status = 'pending' and (select status = 'paused' {OF_WEBHOOK})"
+        );
+        while run(is_open.clone()).await {}
         run(format!("select hookpost.resume_webhook(id) {OF_WEBHOOK}; select hookpost.recover(id) {OF_WEBHOOK}")).await;
     }
     (emitted, pauses)

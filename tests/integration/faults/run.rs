@@ -169,10 +169,7 @@ impl Run {
             Fault::Cut => self.servers.break_connections(Break::Cut),
             Fault::Silence => self.servers.break_connections(Break::Silence),
             Fault::MailDown => self.pause_a_webhook_without_mail_server().await,
-            Fault::ClockStep => {
-                let step = CLOCK_STEPS[self.count(fault) % CLOCK_STEPS.len()];
-                self.servers.clock.step(step);
-            }
+            Fault::ClockStep => self.step_the_clock().await,
             Fault::LockedTable => self.lock_the_log().await,
         }
         self.tally.hold(false);
@@ -210,6 +207,17 @@ impl Run {
              select hookpost.emit('{account}', 'farewell', 'null')"
         );
         self.servers.connect(Role::App).await.run(&sql).await;
+    }
+
+    async fn step_the_clock(&self) {
+        let step = CLOCK_STEPS[self.count(Fault::ClockStep) % CLOCK_STEPS.len()];
+        let owner = self.servers.connect(Role::Owner).await;
+        let now = "select date_part('epoch', clock_timestamp())";
+        let before: f64 = owner.one(now, &[]).await;
+        self.servers.clock.step(step);
+        let moved = owner.one::<f64>(now, &[]).await - before;
+        // Only on Linux do the servers run on that clock.
+        assert!(step != -HOUR || moved < 0.0 || !cfg!(target_os = "linux"));
     }
 
     /// As `VACUUM FULL` does.

@@ -11,7 +11,7 @@ use hookpost::database::Target;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep};
-use tokio_postgres::Client;
+use tokio_postgres::{Client, SimpleQueryMessage};
 use tokio_util::sync::CancellationToken;
 
 use crate::support::Tally;
@@ -135,7 +135,7 @@ impl Writer {
         }
         if self.random.u8(..10) == 0 {
             self.answers.rolled_back.push(numbers);
-            return execute(client, "rollback").await;
+            return execute(client, "rollback").await.map(drop);
         }
         execute(client, "commit").await?;
         let progress = &self.progress;
@@ -161,8 +161,8 @@ impl Writer {
 }
 
 /// `None` if the server has gone. No other error may reach an application.
-pub async fn execute(client: &Client, sql: &str) -> Option<()> {
-    let result = client.batch_execute(sql).await;
+pub async fn execute(client: &Client, sql: &str) -> Option<Vec<SimpleQueryMessage>> {
+    let result = client.simple_query(sql).await;
     if let Err(error) = &result
         && let Some(code) = error.code()
     {

@@ -113,7 +113,7 @@ async fn an_upgrade_gives_way_to_an_open_transaction_and_then_goes_through() {
     assert_eq!(definitions(&app).await, before);
 
     let application = async {
-        let waiting = "select exists (select from pg_locks where not granted and relation = 'hookpost_private.events'::regclass
+        let waiting = "select exists (select from pg_locks where not granted and relation = 'hookpost_private.stored_settings'::regclass
                          and database = (select oid from pg_database where datname = current_database()))";
         app.wait_for(waiting, &[]).await;
         app.emit("invoice.created").await;

@@ -398,11 +398,13 @@ async fn writes_of_the_first_format_that_waited_for_the_upgrade_fail_and_store_n
 }
 
 #[tokio::test]
-async fn writes_of_the_second_format_that_waited_for_the_upgrade_fail_or_are_delivered() {
+async fn emits_of_the_second_format_that_waited_for_the_upgrade_are_delivered_and_no_write_is_lost()
+{
     let db = FORMATS[1].restored().await;
 
     let results = write_during_the_upgrade(&db).await;
 
+    assert!(results[..2].iter().all(Result::is_ok), "{results:?}");
     let committed = results.iter().filter(|result| result.is_ok()).count();
     assert_delivered(&FORMATS[1], db, 6 + committed).await;
 }

@@ -144,10 +144,13 @@ begin
     delete from hookpost_private.queue q using unnest(results) r where q.webhook = r.webhook and q.event = r.event and r.due_at is null
     returning r.*, q.created_at, q.type
   )
-  insert into hookpost_private.deliveries (event, created_at, id, webhook, type, status, attempts, attempted_at, status_code, duration_ms, error, revision)
+  insert into hookpost_private.deliveries (
+    event, created_at, id, webhook, type, status, attempts, attempted_at, status_code, duration_ms, error, revision
+  )
   select e.event, e.created_at, e.delivery, e.webhook, e.type,
     case e.verdict when 'succeeded' then 'succeeded'::hookpost_private.delivery_status else 'failed' end,
-    e.number, e.started_at, e.status_code, e.duration_ms, case when e.verdict = 'failed' then coalesce(e.error, 'HTTP ' || e.status_code) end, e.revision
+    e.number, e.started_at, e.status_code, e.duration_ms,
+    case when e.verdict = 'failed' then coalesce(e.error, 'HTTP ' || e.status_code) end, e.revision
   from ended e;
 end
 $$;

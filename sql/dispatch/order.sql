@@ -62,7 +62,7 @@ begin
     limit most + most_to_park + cardinality(open_events) + 1
   loop
     if nth > most or most_to_park = 0 then
-      obstacle := case when nth <= most then 'batch' end;
+      obstacle := case when nth <= most then 'batch'::hookpost_private.obstacle end;
       return next;
       exit;
     end if;
@@ -78,7 +78,7 @@ begin
       update hookpost_private.queue q set due_at = 'infinity' where q.webhook = webhook and q.event = event;
       most_to_park := most_to_park - 1;
     else
-      obstacle := case when order_group = any (open_groups) then 'open_requests' end;
+      obstacle := case when order_group = any (open_groups) then 'open_requests'::hookpost_private.obstacle end;
       return next;
       nth := nth + (obstacle is null)::integer;
     end if;

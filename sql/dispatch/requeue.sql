@@ -23,7 +23,9 @@ begin
     insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, revision)
     select d.event, d.attempted_at, d.webhook, d.attempts, d.duration_ms, d.status_code, d.revision from ended d where d.status = 'succeeded'
   )
-  insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, attempts, interruptions, type, id, attempted_at, error, order_group)
+  insert into hookpost_private.queue (
+    event, created_at, due_at, webhook, generation, size, attempts, interruptions, type, id, attempted_at, error, order_group
+  )
   select d.event, d.created_at, moment, d.webhook, w.generation, octet_length(hookpost_private.data_for(e, w.key)),
     d.attempts, d.interruptions, d.type, d.id, d.attempted_at, nullif(d.error, hookpost_private.disabled_error()),
     case when w.ordered then hookpost_private.order_group(w.key, e.ordering_key) end

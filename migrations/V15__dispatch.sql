@@ -87,7 +87,8 @@ alter sequence hookpost_private.slow_floor rename to timed_out_floor;
 create unlogged sequence hookpost_private.untried_floor minvalue 0;
 
 -- What a worker has free, and who holds the rest: each class, in the order of that type, and each of
--- `accounts`. `reading` names the accounts that have a bulky lease still to be read.
+-- `accounts`. Of an account's holding, the `doubtful` part is for webhooks that are not responsive.
+-- `reading` names the accounts that have a bulky lease still to be read.
 create type hookpost_private.room as (
   free_requests integer,
   free_bytes integer,
@@ -96,6 +97,8 @@ create type hookpost_private.room as (
   accounts integer[],
   account_requests integer[],
   account_bytes integer[],
+  doubtful_requests integer[],
+  doubtful_bytes integer[],
   reading integer[]
 );
 

@@ -16,11 +16,11 @@ begin atomic
   where l.free_requests > 0 and l.free_bytes > 0;
 end;
 
--- Locks the first webhooks of each open line, and takes all their due wake-ups, merged into one. Those
--- that are locked, or whose account may take no more, keep their place. `is_cut_short` says that a line
--- may have more.
+-- Takes the first wake-ups of each open line, merged with the other due ones of their webhooks. Those of
+-- an account that may take no more keep their place. `is_cut_short` says that a line may have more.
 create or replace function hookpost_private.take_wakeups(
-  room hookpost_private.room, moment timestamptz, out woken hookpost_private.wakeups[], out accounts integer[], out is_cut_short boolean
+  room hookpost_private.room, moment timestamptz,
+  out woken hookpost_private.wakeups[], out webhooks integer[], out accounts integer[], out is_cut_short boolean
 )
 language plpgsql
 as $$
@@ -36,39 +36,62 @@ begin
       where k.class = l.class and k.wake_at between l.floor and moment
         and k.account_key <> all (room.reading || array(
           select a.key
-          from (select unnest(room.accounts), unnest(room.account_requests), unnest(room.account_bytes)) a (key, requests, bytes)
-          where not hookpost_private.may_take(a.requests, a.bytes, l.free_requests, l.free_bytes)
+          from (
+            select unnest(room.accounts), unnest(room.account_requests), unnest(room.account_bytes),
+              unnest(room.doubtful_requests), unnest(room.doubtful_bytes)
+          ) a (key, requests, bytes, doubtful_requests, doubtful_bytes)
+          where not hookpost_private.may_take(a.requests, a.bytes, room.free_requests, room.free_bytes)
+            or not hookpost_private.may_take(a.doubtful_requests, a.doubtful_bytes, l.free_requests, l.free_bytes)
         ))
-        and coalesce(
-          (select true from hookpost_private.webhooks w where w.key = k.webhook for no key update skip locked),
-          (select false from hookpost_private.webhooks w where w.key = k.webhook),
-          -- The webhook has been removed.
-          true
-        )
       order by k.wake_at
       limit l.most
+      for update skip locked
     ) as webhooks
     from lines l
   ),
   taken as (
-    delete from hookpost_private.wakeups k using first_in_line f
-    where k.webhook = any (f.webhooks) and k.wake_at between f.floor and moment
+    delete from hookpost_private.wakeups k
+    where k.ctid = any (array(
+      select k.ctid from first_in_line f, lateral (
+        select k.ctid from hookpost_private.wakeups k
+        where k.webhook = any (f.webhooks) and k.wake_at between f.floor and moment
+        for update skip locked
+      ) k
+    ))
     returning k.*
   )
-  select array_agg(t.merged), array_agg(t.account_key), exists (select from first_in_line f where cardinality(f.webhooks) = f.most)
-  into woken, accounts, is_cut_short
+  select array_agg(t.merged), array_agg(t.webhook), array_agg(t.account_key),
+    exists (select from first_in_line f where cardinality(f.webhooks) = f.most)
+  into woken, webhooks, accounts, is_cut_short
   from (
-    select (min(t.wake_at), min(t.due_from), t.webhook, t.account_key, null)::hookpost_private.wakeups as merged, t.account_key
+    select (min(t.wake_at), min(t.due_from), t.webhook, t.account_key, null)::hookpost_private.wakeups as merged,
+      t.webhook, t.account_key
     from taken t
     group by t.webhook, t.account_key
   ) t;
 end
 $$;
 
+-- Puts the `busy` webhooks, which others hold, back in line, and returns the rest. A worker's lock is soon
+-- gone and the application's may last, so the wait is a tenth of how long the deliveries have been due.
+create or replace function hookpost_private.without_busy(woken hookpost_private.wakeups[], busy integer[], moment timestamptz)
+returns hookpost_private.wakeups[]
+language plpgsql
+as $$
+begin
+  perform hookpost_private.wake(array_agg(k.webhook), array_agg(k.due_from), moment, array_agg(
+    moment + (moment - greatest(k.due_from, moment - 10 * hookpost_private.idle_interval())) / 10
+  ))
+  from unnest(woken) k
+  where k.webhook = any (busy);
+  return array(select k from unnest(woken) k where k.webhook <> all (busy));
+end
+$$;
+
 -- Up to `share` due deliveries of each woken webhook, and then one more, to learn where it goes on. Each
 -- webhook's first comes in the order of waking, and the rest by how many their webhook then has open.
 --
--- This is a statement apart from the one that locks: only its snapshot has the last holder's lease.
+-- The caller has locked the webhooks. Only the snapshot of a later statement has the last holder's lease.
 create or replace function hookpost_private.read_candidates(
   woken hookpost_private.wakeups[], accounts integer[], share integer, moment timestamptz
 )

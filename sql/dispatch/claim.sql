@@ -78,16 +78,22 @@ language plpgsql
 as $$
 declare
   first record := hookpost_private.take_wakeups(room, moment);
+  woken hookpost_private.wakeups[] := first.woken;
+  busy integer[];
   accounts integer[];
   share integer;
   shared record;
 begin
-  if first.woken is null then
+  if woken is null then
     return;
   end if;
+  busy := hookpost_private.lock_webhooks(first.webhooks);
+  if busy <> '{}' then
+    woken := hookpost_private.without_busy(woken, busy, moment);
+  end if;
   accounts := room.accounts || first.accounts;
-  share := (least(room.free_requests, hookpost_private.most_requests_per_claim()) - 1) / cardinality(first.woken) + 1;
-  shared := hookpost_private.share_room(hookpost_private.read_candidates(first.woken, accounts, share, moment), room);
+  share := (least(room.free_requests, hookpost_private.most_requests_per_claim()) - 1) / greatest(cardinality(woken), 1) + 1;
+  shared := hookpost_private.share_room(hookpost_private.read_candidates(woken, accounts, share, moment), room);
   leases := hookpost_private.write_leases(settings, shared.candidates, accounts, moment);
   if not shared.is_all then
     select * into awaited, has_more from hookpost_private.put_back(shared.candidates, moment);

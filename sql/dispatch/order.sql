@@ -129,7 +129,7 @@ begin
       message = 'ordered: changing it needs the isolation level read committed, to see all pending deliveries';
   end if;
   update hookpost_private.queue q
-  set due_at = case q.due_at when 'infinity' then q.created_at else q.due_at end,
+  set due_at = case q.due_at when 'infinity' then hookpost_private.time_of_key(q.event) else q.due_at end,
     order_group = case when w.ordered then
       hookpost_private.order_group(w.key, (select e.ordering_key from hookpost_private.events e where e.seq = q.event))
     end

@@ -1,9 +1,10 @@
 -- Sharing a worker's slots and bytes. One rule serves both: a holder may take more only while it holds
 -- less than what is still free. So one holder gets half at most, and the last of the room goes to those
 -- who have nothing. Each account is a holder. So are all untried webhooks together, and all that have
--- timed out, since any number of those can hang.
+-- timed out, since any number of those can hang. What is free for such a class is shared by the same
+-- rule again, so that one account cannot use it up.
 
--- How many more slots, or bytes, a class can take before the rule stops it. The first class is no holder.
+-- How many more slots, or bytes, a class can take before the rule stops it. Class 1, the responsive, is no holder.
 create or replace function hookpost_private.free_for(class integer, holds integer, free integer)
 returns integer
 language sql
@@ -30,6 +31,8 @@ declare
   class_bytes integer[] := room.class_bytes;
   account_requests integer[] := room.account_requests;
   account_bytes integer[] := room.account_bytes;
+  doubtful_requests integer[] := room.doubtful_requests;
+  doubtful_bytes integer[] := room.doubtful_bytes;
   claimed_bytes integer[];
   plain integer := 0;
   c hookpost_private.candidate;
@@ -40,15 +43,22 @@ begin
     c := candidates[nth];
     continue when c.obstacle is not null or claimed_bytes[c.account] >= hookpost_private.most_account_bytes_per_claim();
     continue when not hookpost_private.may_take(
-      coalesce(account_requests[c.account], 0), coalesce(account_bytes[c.account], 0),
-      hookpost_private.free_for(c.class, class_requests[c.class], free_requests),
-      hookpost_private.free_for(c.class, class_bytes[c.class], free_bytes)
+      coalesce(account_requests[c.account], 0), coalesce(account_bytes[c.account], 0), free_requests, free_bytes
     );
+    if c.class > 1 then
+      continue when not hookpost_private.may_take(
+        coalesce(doubtful_requests[c.account], 0), coalesce(doubtful_bytes[c.account], 0),
+        hookpost_private.free_for(c.class, class_requests[c.class], free_requests),
+        hookpost_private.free_for(c.class, class_bytes[c.class], free_bytes)
+      );
+      class_requests[c.class] := class_requests[c.class] + 1;
+      class_bytes[c.class] := class_bytes[c.class] + c.size;
+      doubtful_requests[c.account] := coalesce(doubtful_requests[c.account], 0) + 1;
+      doubtful_bytes[c.account] := coalesce(doubtful_bytes[c.account], 0) + c.size;
+    end if;
 
     free_requests := free_requests - 1;
     free_bytes := free_bytes - c.size;
-    class_requests[c.class] := class_requests[c.class] + 1;
-    class_bytes[c.class] := class_bytes[c.class] + c.size;
     account_requests[c.account] := coalesce(account_requests[c.account], 0) + 1;
     account_bytes[c.account] := coalesce(account_bytes[c.account], 0) + c.size;
     claimed_bytes[c.account] := coalesce(claimed_bytes[c.account], 0) + c.size;

@@ -1,5 +1,5 @@
 -- Wake-ups: "at `wake_at`, this webhook may have deliveries that are due from `due_from` on". Each
--- class has a line of them. Anyone may add one, and only the holder of the webhook's lock takes one.
+-- class has a line of them.
 
 -- Takes the column of `health`, or null for a webhook without a row there.
 create or replace function hookpost_private.class_of(has_timed_out boolean)

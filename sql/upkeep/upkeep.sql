@@ -28,7 +28,6 @@ returns boolean
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
-set lock_timeout = '1s'
 as $$
 #variable_conflict use_variable
 declare
@@ -39,7 +38,7 @@ declare
   );
   more boolean := false;
 begin
-  perform hookpost_private.skip_flush();
+  perform hookpost_private.skip_flush(), set_config('lock_timeout', '1s', true);
   if is_heartbeat then
     insert into hookpost_private.workers (id, version, started_at, seen_at) values (worker, version, now(), now())
     on conflict (id) do update set seen_at = excluded.seen_at;

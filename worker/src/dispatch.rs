@@ -183,8 +183,7 @@ impl<'a> Dispatcher<'a> {
             class,
             load,
         };
-        self.room.take(holding);
-        self.room.reading.insert(account);
+        self.room.begin_reading(holding);
         let (worker, reader, sender) = (self.worker.clone(), self.reader.clone(), sender.clone());
         self.reading.spawn(async move {
             let _alone = reader.lock().await;
@@ -194,8 +193,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     async fn start_bulky(&mut self, (requests, sender, holding): Read) -> Result<()> {
-        self.room.give_back(holding);
-        self.room.reading.remove(&holding.account);
+        self.room.end_reading(holding);
         self.start(requests?, holding.class, &sender).await;
         Ok(())
     }

@@ -2,7 +2,9 @@
 
 use uuid::Uuid;
 
-use crate::support::{ACCOUNT, App, Cluster, Database, ManualWorker, Role, Webhook, until};
+use crate::support::{
+    ACCOUNT, App, Cluster, Database, ManualWorker, Role, Webhook, by_hand, until,
+};
 
 /// A round of 32 deliveries reads a few rows for each.
 const MOST_ROWS: i64 = 600;
@@ -140,4 +142,21 @@ async fn a_delivery_is_found_by_its_id_in_a_backlog_with_and_without_statistics(
             assert!(rows < 50, "{rows} rows after {upkeep}");
         }
     }
+}
+
+#[tokio::test]
+async fn the_wakeups_of_a_webhook_that_stays_locked_do_not_pile_up() {
+    let (app, webhook, worker) = by_hand().await;
+    let holder = app.connect(Role::App).await;
+    let rotate = format!("begin; select hookpost.rotate_secret('{}')", webhook.id);
+    holder.run(&rotate).await;
+
+    for _ in 0..30 {
+        app.emit("a").await;
+        assert!(worker.claim_without_maintenance().await.is_empty());
+    }
+
+    assert_eq!(app.count("hookpost_private.wakeups").await, 1);
+    holder.run("commit").await;
+    assert_eq!(worker.claim_without_maintenance().await.len(), 30);
 }

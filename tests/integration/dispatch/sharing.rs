@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::support::{ACCOUNT, App, Claim, Room, Webhook, Wire, by_hand, number_from_env, until};
+use crate::support::{
+    ACCOUNT, Answer, App, Claim, Gate, Room, Webhook, Wire, by_hand, number_from_env, until,
+};
 
 const MEGABYTE: &str = "to_jsonb(repeat('x', 1000000))";
 
@@ -207,4 +209,42 @@ async fn whatever_one_account_holds_another_gets_a_request_of_each_class() {
             assert_eq!(taken.len(), 1, "class {class} in {room:?}");
         }
     }
+}
+
+#[tokio::test]
+async fn an_account_that_is_just_under_its_share_can_use_the_rest_for_any_of_its_webhooks() {
+    let app = App::without_worker().await;
+    let room = Room {
+        capacity: [1024, 32 << 20],
+        held: [[511, 0, 0], [511_000, 0, 0]],
+    };
+
+    for class in 0..3 {
+        assert_eq!(app.share_room(&room, 1, class, &[1, 2]).await, [1]);
+    }
+}
+
+#[tokio::test]
+async fn an_accounts_new_webhook_does_not_wait_for_its_backlog() {
+    let app = App::without_worker().await;
+    app.set("request_timeout = '10 minutes'").await;
+    let busy = app.webhook_with(ACCOUNT, 200, "events => '{busy}'").await;
+    app.emit("busy").await;
+    app.manual_worker().await.answer_all(200).await;
+    let (first, others) = (Gate::default(), Gate::default());
+    busy.answer_in_turn([&first, &first, &others].map(|gate| Answer::status(200).after(gate)));
+    app.emit_many(ACCOUNT, "busy", 100).await;
+    let _worker = app.start_worker(&["--concurrency", "32"]).await;
+    busy.wait_for_requests(16).await;
+    let new = app.webhook_with(ACCOUNT, 200, "events => '{new}'").await;
+    app.emit("new").await;
+    app.wait_for(
+        "select not exists (select from hookpost_private.new_events)",
+        &[],
+    )
+    .await;
+
+    first.open();
+
+    new.first_request().await;
 }

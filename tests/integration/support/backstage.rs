@@ -357,9 +357,14 @@ impl Room {
         let [requests, bytes] = self.held.map(|held| held.iter().sum::<i32>());
         let [by_class, bytes_by_class] = self.held.map(|[a, b, c]| format!(r#""{{{a},{b},{c}}}""#));
         let (free, free_bytes) = (self.capacity[0] - requests, self.capacity[1] - bytes);
-        format!(
-            "({free},{free_bytes},{by_class},{bytes_by_class},{{0}},{{{requests}}},{{{bytes}}},{{}})"
-        )
+        let of_account = [
+            requests,
+            bytes,
+            requests - self.held[0][0],
+            bytes - self.held[1][0],
+        ];
+        let of_account = of_account.map(|held| format!("{{{held}}}")).join(",");
+        format!("({free},{free_bytes},{by_class},{bytes_by_class},{{0}},{of_account},{{}})")
     }
 }
 

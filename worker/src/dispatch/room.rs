@@ -1,6 +1,6 @@
 //! Who holds a worker's slots and bytes. The database shares out what is free.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde::Deserialize;
 
@@ -46,46 +46,70 @@ pub struct Holding {
 #[derive(Default)]
 pub struct Room {
     pub capacity: Load,
-    /// The accounts that have a bulky lease still to be read.
-    pub reading: HashSet<i32>,
+    /// The account of each bulky lease that is still to be read.
+    reading: Vec<i32>,
     by_class: [Load; 3],
-    by_account: HashMap<i32, Load>,
+    /// What each account holds in each class.
+    by_account: HashMap<i32, [Load; 3]>,
 }
 
 impl Room {
     pub fn take(&mut self, holding: Holding) {
-        let of_account = self.by_account.entry(holding.account).or_default();
-        for load in [of_account, &mut self.by_class[holding.class as usize]] {
-            *load = load.plus(holding.load);
-        }
+        self.change(holding, Load::plus);
     }
 
     pub fn give_back(&mut self, holding: Holding) {
-        let of_account = self.by_account.entry(holding.account).or_default();
-        for load in [of_account, &mut self.by_class[holding.class as usize]] {
-            *load = load.minus(holding.load);
+        self.change(holding, Load::minus);
+    }
+
+    pub fn begin_reading(&mut self, holding: Holding) {
+        self.take(holding);
+        self.reading.push(holding.account);
+    }
+
+    pub fn end_reading(&mut self, holding: Holding) {
+        self.give_back(holding);
+        if let Some(index) = self.reading.iter().position(|&a| a == holding.account) {
+            self.reading.swap_remove(index);
         }
-        if self.by_account[&holding.account].requests == 0 {
+    }
+
+    fn change(&mut self, holding: Holding, by: fn(Load, Load) -> Load) {
+        let of_account = self.by_account.entry(holding.account).or_default();
+        for loads in [&mut *of_account, &mut self.by_class] {
+            let load = &mut loads[holding.class as usize];
+            *load = by(*load, holding.load);
+        }
+        if sum(of_account).requests == 0 {
             self.by_account.remove(&holding.account);
         }
     }
 
     /// As the text of a `hookpost_private.room`, which PostgreSQL reads far quicker than JSON.
     pub fn to_text(&self) -> String {
-        let free = self.by_class.into_iter().fold(self.capacity, Load::minus);
-        let (classes, accounts) = (self.by_class.iter(), self.by_account.values());
+        let free = self.capacity.minus(sum(&self.by_class));
+        let accounts = self.by_account.values().map(|loads| sum(loads));
+        let doubtful = self.by_account.values().map(|loads| sum(&loads[1..]));
         let fields = [
             free.requests.to_string(),
             free.bytes.to_string(),
-            array(classes.clone().map(|load| load.requests)),
-            array(classes.map(|load| load.bytes)),
+            requests_and_bytes(self.by_class.into_iter()),
             array(self.by_account.keys()),
-            array(accounts.clone().map(|load| load.requests)),
-            array(accounts.map(|load| load.bytes)),
+            requests_and_bytes(accounts),
+            requests_and_bytes(doubtful),
             array(self.reading.iter()),
         ];
         format!("({})", fields.join(","))
     }
+}
+
+fn sum(loads: &[Load]) -> Load {
+    loads.iter().copied().fold(Load::default(), Load::plus)
+}
+
+fn requests_and_bytes(loads: impl Iterator<Item = Load> + Clone) -> String {
+    let requests = array(loads.clone().map(|load| load.requests));
+    format!("{requests},{}", array(loads.map(|load| load.bytes)))
 }
 
 fn array(numbers: impl Iterator<Item = impl ToString>) -> String {

@@ -41,7 +41,6 @@ pub enum Work {
     Lone,
     Drain,
     EndToEnd,
-    Latency,
     Emit,
     Troublemakers,
     FewHanging,

@@ -6,7 +6,7 @@ use crate::compared::Compared;
 use crate::figures::{Runs, quantile};
 use crate::load::Producers;
 use crate::stage::Stage;
-use crate::system::{Kind, System};
+use crate::system::System;
 
 #[derive(Default)]
 pub struct Latencies {
@@ -44,18 +44,4 @@ pub async fn waits_ms(system: &System<'_>, accounts: usize, seconds: f64) -> Res
     producers.run(system, args.seconds(seconds)).await?;
     receiver.wait_for(producers.committed.get()).await?;
     Ok(receiver.take_latencies_ms())
-}
-
-pub async fn beside_peer(stage: &Stage) -> Result<()> {
-    let latencies = Compared::run(
-        stage,
-        &[Kind::Peer],
-        async |kind, latencies: &mut Latencies| {
-            let system = System::usual(stage, kind, "/timed").await?;
-            latencies.add(&system, 100, 5.0).await
-        },
-    )
-    .await?;
-    Latencies::print(&latencies, "latency");
-    Ok(())
 }

@@ -45,7 +45,6 @@ async fn main() -> Result<()> {
             Work::Lone => steady::lone_events(stage).await,
             Work::Drain => drain::beside_others(stage).await,
             Work::EndToEnd => throughput::end_to_end(stage).await,
-            Work::Latency => latency::beside_peer(stage).await,
             Work::Emit => throughput::emit_beside_outbox(stage).await,
             Work::Troublemakers => troublemakers::longest_waits(stage).await,
             Work::FewHanging => neighbours::few_hanging(stage).await,

@@ -84,15 +84,19 @@ declare
   share integer;
   shared record;
 begin
-  if woken is null then
-    return;
+  if woken is not null then
+    busy := hookpost_private.lock_webhooks(first.webhooks);
   end if;
-  busy := hookpost_private.lock_webhooks(first.webhooks);
   if busy <> '{}' then
     woken := hookpost_private.without_busy(woken, busy, moment);
   end if;
+  if coalesce(cardinality(woken), 0) = 0 then
+    has_more := first.is_cut_short;
+    return;
+  end if;
+
   accounts := room.accounts || first.accounts;
-  share := (least(room.free_requests, hookpost_private.most_requests_per_claim()) - 1) / greatest(cardinality(woken), 1) + 1;
+  share := (least(room.free_requests, hookpost_private.most_requests_per_claim()) - 1) / cardinality(woken) + 1;
   shared := hookpost_private.share_room(hookpost_private.read_candidates(woken, accounts, share, moment), room);
   leases := hookpost_private.write_leases(settings, shared.candidates, accounts, moment);
   if not shared.is_all then

@@ -2,7 +2,7 @@
 
 -- Under load a worker polls this often. A poll costs far more than one more delivery in it.
 create or replace function hookpost_private.poll_interval()
-returns interval language sql immutable return interval '35 milliseconds';
+returns interval language sql immutable return interval '38 milliseconds';
 
 -- An idle worker polls this often, and a webhook that is at a limit is looked at again after this long.
 create or replace function hookpost_private.idle_interval()

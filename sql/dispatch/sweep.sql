@@ -59,7 +59,8 @@ begin
       -- One that is about to come due will do, unless it is in a slower line than it should be.
       select from hookpost_private.wakeups k
       where k.webhook = h.webhook and k.wake_at <= began + interval '1 second' and k.due_from <= h.due_at
-        and k.class <= hookpost_private.class_of((select t.has_timed_out from hookpost_private.health t where t.webhook = h.webhook))
+        -- In this form it does not admit the index of the lines, which would be read once for each webhook.
+        and (k.class > hookpost_private.class_of((select t.has_timed_out from hookpost_private.health t where t.webhook = h.webhook))) is not true
       offset 0
     ))
   loop

@@ -160,3 +160,18 @@ async fn the_wakeups_of_a_webhook_that_stays_locked_do_not_pile_up() {
     holder.run("commit").await;
     assert_eq!(worker.claim_without_maintenance().await.len(), 30);
 }
+
+#[tokio::test]
+async fn a_sweep_reads_a_few_rows_for_each_waiting_webhook() {
+    let (app, webhook, worker) = by_hand().await;
+    stop_autovacuum(&app).await;
+    let sql = "select hookpost.create_webhook('acme', $1) from generate_series(2, 100)";
+    app.rows(sql, &[&webhook.url]).await;
+    app.emit("a").await;
+    app.run("vacuum analyze").await;
+
+    for _ in 0..2 {
+        let rows = worker.count_rows_of_a_sweep().await;
+        assert!(rows < 1000, "{rows} rows");
+    }
+}

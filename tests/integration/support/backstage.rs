@@ -274,6 +274,15 @@ impl ManualWorker {
         self.sweep().await;
     }
 
+    pub async fn count_rows_of_a_sweep(&self) -> i64 {
+        self.sql.run("begin").await;
+        let before = self.sql.rows_read().await;
+        self.sweep().await;
+        let rows = self.sql.rows_read().await - before;
+        self.sql.run("commit").await;
+        rows
+    }
+
     async fn sweep(&self) {
         let sql = "select hookpost_private.sweep(null, 0)";
         while self.sql.one::<Value>(sql, &[]).await["wait_ms"] == 0 {}

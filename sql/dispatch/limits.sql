@@ -14,7 +14,7 @@ returns interval language sql immutable return interval '20 seconds';
 
 -- How soon after asking for a lease a worker must start its requests, so that they end before it does.
 create or replace function hookpost_private.start_within()
-returns interval language sql immutable return interval '15 seconds';
+returns interval language sql immutable return hookpost_private.lease_margin() - interval '5 seconds';
 
 create or replace function hookpost_private.most_events_per_intake()
 returns integer language sql immutable return 1000;

@@ -48,12 +48,6 @@ async fn hanging_receiver() -> Wire {
     .await
 }
 
-async fn create_webhooks(app: &App, url: &str, accounts: i32, each: i32) {
-    let sql = "select hookpost.create_webhook(account::text, $1)
-               from generate_series(1, $2::integer) account, generate_series(1, $3::integer)";
-    app.rows(sql, &[&url, &accounts, &each]).await;
-}
-
 async fn emit_to_each(app: &App, accounts: i32, events: i32, data: &str) {
     let sql = format!(
         "select count(hookpost.emit(account::text, 'a', {data}))
@@ -66,7 +60,7 @@ async fn emit_to_each(app: &App, accounts: i32, events: i32, data: &str) {
 async fn one_account_hangs(has_answered: bool, events: i32, data: &str, share: usize) {
     let (app, probes) = app_with_probes().await;
     let hanging = hanging_receiver().await;
-    create_webhooks(&app, &hanging.url(), 1, 100).await;
+    app.create_webhooks(&hanging.url(), 1, 100).await;
     if has_answered {
         emit_to_each(&app, 1, 1, "'1'").await;
         app.manual_worker().await.answer_all(200).await;
@@ -103,7 +97,7 @@ async fn an_account_whose_new_webhooks_hang_gets_a_quarter_of_the_bytes() {
 async fn beside_accounts_that_have_timed_out(accounts: i32, slots: usize) {
     let (app, probes) = app_with_probes().await;
     let hanging = hanging_receiver().await;
-    create_webhooks(&app, &hanging.url(), accounts, 1).await;
+    app.create_webhooks(&hanging.url(), accounts, 1).await;
     emit_to_each(&app, accounts, 1, "'1'").await;
     app.manual_worker().await.end_all(None, 10_000).await;
     let concurrency = slots.to_string();
@@ -130,7 +124,7 @@ async fn five_thousand_accounts_that_have_timed_out_get_half_of_the_slots() {
 async fn any_number_of_new_webhooks_that_hang_leave_half_of_the_slots_to_those_that_answer() {
     let (app, probes) = app_with_probes().await;
     let hanging = hanging_receiver().await;
-    create_webhooks(&app, &hanging.url(), 100, 1).await;
+    app.create_webhooks(&hanging.url(), 100, 1).await;
     emit_to_each(&app, 100, 1, "'1'").await;
     let _worker = app.start_worker(&["--concurrency", "32"]).await;
     until("their share", async || hanging.connections() >= 16).await;

@@ -4,19 +4,13 @@ use futures_util::future::join_all;
 
 use crate::support::{App, Process, Role, Tally, until};
 
-async fn create_webhooks(app: &App, url: &str, accounts: i32, each: i32) {
-    let sql = "select hookpost.create_webhook(account::text, $1)
-               from generate_series(1, $2::integer) account, generate_series(1, $3::integer)";
-    app.rows(sql, &[&url, &accounts, &each]).await;
-}
-
 /// Four writers emit the events, 250 at a time, to a hundred webhooks.
 async fn assert_three_workers_send_once(events: usize) {
     let app = App::without_worker().await;
     // A loaded machine must not time a request out, which would rightly repeat it.
     app.set("request_timeout = '10 minutes'").await;
     let tally = Tally::start().await;
-    create_webhooks(&app, &tally.url(), 100, 1).await;
+    app.create_webhooks(&tally.url(), 100, 1).await;
     let workers = app.start_workers(3, &[]).await;
 
     join_all((0..4).map(async |writer| {
@@ -59,7 +53,7 @@ async fn a_hundred_thousand_events_through_three_workers_arrive_once() {
 async fn assert_a_backlog_leaves_a_worker_bounded(events: i32, requests: usize) {
     let app = App::without_worker().await;
     let tally = Tally::start().await;
-    create_webhooks(&app, &tally.url(), 1, 100).await;
+    app.create_webhooks(&tally.url(), 1, 100).await;
     let sql =
         "select count(hookpost.emit('1', 'a', to_jsonb(n), resource_url => repeat('x', 2000)))
                from generate_series(1, $1::integer) n";

@@ -110,6 +110,13 @@ impl App {
         (row.get(0), row.get(1))
     }
 
+    /// Gives `each` webhooks to so many accounts, which are named by their number from 1.
+    pub async fn create_webhooks(&self, url: &str, accounts: i32, each: i32) {
+        let sql = "select hookpost.create_webhook(account::text, $1)
+                   from generate_series(1, $2::integer) account, generate_series(1, $3::integer)";
+        self.rows(sql, &[&url, &accounts, &each]).await;
+    }
+
     /// Emits and commits an event, and returns its id.
     pub async fn emit(&self, event: &str) -> String {
         self.emit_in(ACCOUNT, event, json!({"minutes": 90})).await

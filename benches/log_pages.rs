@@ -8,7 +8,6 @@ use clap::Parser;
 use hookpost::database::{Target, pool};
 use hookpost::devkit::local_postgres::LocalPostgres;
 use hookpost::schema::Schema;
-use hookpost_portal::Resolver;
 use jiff::Timestamp;
 use tempfile::TempDir;
 use tokio::net::TcpListener;
@@ -102,7 +101,7 @@ impl Log {
                    where d.event = current_setting('bench.count')::bigint / 2";
         let row = client.query_one(sql, &[]).await?;
 
-        let router = hookpost_portal::router(pool(&target, 1)?, Resolver::new(async |_| vec![]));
+        let router = hookpost_portal::router(pool(&target, 1)?, Default::default());
         tokio::spawn(axum::serve(listener, router).into_future());
         Ok(Self {
             origin,

@@ -70,6 +70,7 @@ services:
       DATABASE_URL: postgres://hookpost_worker@${DATABASE_ADDRESS:-postgres/app}
       PGPASSWORD: ${WORKER_PASSWORD:?set it in .env}
       HOOKPOST_ENVIRONMENT: ${ENVIRONMENT:-production}
+      HOOKPOST_ENCRYPTION_KEY: ${ENCRYPTION_KEY:?set it in .env}
       HOOKPOST_METRICS_LISTEN: ":9464"
       HOOKPOST_SMTP_URL: ${SMTP_URL:-}
       HOOKPOST_MAIL_FROM: ${MAIL_FROM:-}
@@ -83,6 +84,8 @@ services:
     environment:
       DATABASE_URL: postgres://hookpost_portal@${DATABASE_ADDRESS:-postgres/app}
       PGPASSWORD: ${PORTAL_PASSWORD:?set it in .env}
+      HOOKPOST_ENVIRONMENT: ${ENVIRONMENT:-production}
+      HOOKPOST_ENCRYPTION_KEY: ${ENCRYPTION_KEY:?set it in .env}
       HOOKPOST_LISTEN: ":8080"
       HOOKPOST_PORTAL_METRICS_LISTEN: ":9465"
     ports: ["127.0.0.1:8080:8080"]

@@ -129,6 +129,7 @@ CREATE TABLE history (
   action text NOT NULL,
   changes jsonb NOT NULL,
   old_fields jsonb,
+  shown_actor text,
   PRIMARY KEY (webhook, at, id)
 );
 CREATE INDEX history_expiring ON history (kept_from) WHERE kept_from IS NOT NULL;
@@ -176,10 +177,15 @@ CREATE TABLE older_secrets (
   webhook integer NOT NULL REFERENCES webhooks(key) ON DELETE CASCADE,
   replaced_at timestamptz NOT NULL,
   expires_at timestamptz NOT NULL,
-  secret text NOT NULL,
-  private_key bytea NOT NULL,
+  secret jsonb NOT NULL,
+  private_key jsonb NOT NULL,
   PRIMARY KEY (webhook, replaced_at)
 );
+CREATE TABLE operator_events (
+  event bigint NOT NULL PRIMARY KEY,
+  account_key integer NOT NULL
+);
+CREATE INDEX operator_events_about ON operator_events (account_key);
 CREATE TABLE order_floors (
   webhook integer NOT NULL PRIMARY KEY,
   event bigint NOT NULL
@@ -207,12 +213,23 @@ CREATE TABLE queue (
   attempted_at timestamptz,
   error text,
   order_group text COLLATE "C",
+  failing_since timestamptz,
   PRIMARY KEY (webhook, event)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE INDEX queue_due ON queue (webhook, generation, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX queue_failing_in_order ON queue (webhook, failing_since) WHERE failing_since IS NOT NULL AND order_group IS NOT NULL;
 CREATE UNIQUE INDEX queue_ids ON queue (id) WHERE id IS NOT NULL;
 CREATE INDEX queue_order_groups ON queue (order_group, generation, event) WHERE order_group IS NOT NULL;
 CREATE INDEX queue_without_id ON queue (event) WHERE id IS NULL;
+CREATE TABLE recoveries (
+  webhook integer NOT NULL,
+  id uuid NOT NULL DEFAULT gen_random_uuid(),
+  generation integer NOT NULL,
+  since timestamptz NOT NULL,
+  from_event bigint NOT NULL,
+  seen_by_all_at timestamptz,
+  PRIMARY KEY (webhook, id)
+);
 CREATE TABLE refused_contacts (
   account_key integer NOT NULL REFERENCES accounts(key) ON DELETE CASCADE,
   contact text NOT NULL,
@@ -282,11 +299,19 @@ CREATE TABLE tokens (
   created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   expires_at timestamptz,
   ending text,
+  actor text,
+  shown_actor text,
+  parent uuid REFERENCES tokens(id) ON DELETE CASCADE,
   CHECK ((account_key IS NULL) = (kind = 'operator'::text))
 );
 CREATE INDEX tokens_expiring ON tokens (expires_at) WHERE expires_at IS NOT NULL;
 CREATE INDEX tokens_of_account ON tokens (account_key);
+CREATE INDEX tokens_of_parent ON tokens (parent) WHERE parent IS NOT NULL;
 CREATE INDEX tokens_of_webhook ON tokens (webhook) WHERE webhook IS NOT NULL;
+CREATE TABLE uncleaned_responses (
+  webhook integer NOT NULL PRIMARY KEY REFERENCES webhooks(key) ON DELETE CASCADE,
+  from_event bigint NOT NULL
+);
 CREATE UNLOGGED TABLE wakeups (
   wake_at timestamptz NOT NULL,
   due_from timestamptz NOT NULL,
@@ -299,7 +324,8 @@ CREATE INDEX wakeups_of_webhook ON wakeups (webhook, wake_at) WHERE webhook IS N
 CREATE TABLE warnings (
   webhook integer NOT NULL PRIMARY KEY,
   generation integer NOT NULL,
-  failing_since timestamptz NOT NULL
+  failing_since timestamptz NOT NULL,
+  topic text NOT NULL DEFAULT 'failing'::text
 );
 CREATE UNLOGGED TABLE watermark (
   singleton boolean NOT NULL DEFAULT true PRIMARY KEY CHECK (singleton),
@@ -319,14 +345,14 @@ CREATE TABLE webhooks (
   patterns text[] COLLATE "C" NOT NULL,
   filter jsonb,
   rate_limit integer,
-  pause_reason text CHECK (pause_reason = ANY (ARRAY['manual'::text, 'gone'::text, 'failures'::text])),
+  pause_reason text CHECK (pause_reason = ANY (ARRAY['manual'::text, 'gone'::text, 'failures'::text, 'lost_secrets'::text])),
   paused_at timestamptz,
   deleted_at timestamptz,
   overlap_until timestamptz,
   signing text NOT NULL,
   url text NOT NULL,
-  secret text NOT NULL,
-  private_key bytea NOT NULL,
+  secret jsonb NOT NULL,
+  private_key jsonb NOT NULL,
   headers jsonb NOT NULL,
   events text[] NOT NULL,
   description text,
@@ -339,9 +365,12 @@ CREATE TABLE webhooks (
   oauth jsonb,
   ca_certificate text,
   held_until timestamptz,
-  ordered boolean NOT NULL DEFAULT false
+  ordered boolean NOT NULL DEFAULT false,
+  encrypted_with text COLLATE "C" NOT NULL DEFAULT ''::text
 );
+CREATE INDEX webhooks_by_encryption ON webhooks (encrypted_with) WHERE deleted_at IS NULL;
 CREATE INDEX webhooks_deleted ON webhooks (deleted_at) WHERE deleted_at IS NOT NULL;
+CREATE INDEX webhooks_held ON webhooks (held_until) WHERE held_until IS NOT NULL;
 CREATE INDEX webhooks_of_account ON webhooks (account) WHERE deleted_at IS NULL;
 CREATE INDEX webhooks_of_account_key ON webhooks (account_key);
 CREATE INDEX webhooks_paused ON webhooks (paused_at) WHERE pause_reason IS NOT NULL AND deleted_at IS NULL;
@@ -350,5 +379,7 @@ CREATE TABLE workers (
   id uuid NOT NULL PRIMARY KEY,
   version text NOT NULL,
   started_at timestamptz NOT NULL,
-  seen_at timestamptz NOT NULL
+  seen_at timestamptz NOT NULL,
+  keys text[] NOT NULL DEFAULT '{}'::text[],
+  seen_by text
 );

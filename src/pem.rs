@@ -9,6 +9,9 @@ use openssl::pkey::{PKey, Private};
 use openssl::ssl::SslContextBuilder;
 use openssl::x509::X509;
 
+/// How a PEM file begins in a Kubernetes Secret.
+const DASHES_IN_BASE64: &str = "LS0tLS";
+
 /// The file's certificates: at least one.
 pub fn certificates(path: &Path) -> Result<Vec<X509>> {
     let name = path.display();
@@ -71,12 +74,17 @@ fn private_key(path: &Path) -> Result<PKey<Private>> {
 
 fn read(path: &Path) -> Result<String> {
     // The message below would put a key into the log.
+    let name = path.to_string_lossy();
     ensure!(
-        !path.to_string_lossy().contains("-----BEGIN"),
+        !name.contains("-----") && !name.starts_with(DASHES_IN_BASE64),
         "expected the path of a file, and not its contents"
     );
     let text = fs::read_to_string(path)
         .with_context(|| format!("cannot read {} as PEM text", path.display()))?;
+    ensure!(
+        !text.contains(r"-----\n") && !text.contains(r"-----\r"),
+        r"{name} has its line breaks written as \n. Put real ones in their place"
+    );
     // Editors add a byte order mark, and pasting from YAML adds indentation.
     let lines = text.trim_start_matches('\u{feff}').lines();
     Ok(lines.flat_map(|line| [line.trim(), "\n"]).collect())

@@ -47,6 +47,7 @@ pub enum Work {
     ManyHanging,
     Import,
     ManyWebhooks,
+    Encryption,
     Retries,
     Log,
     Options,

@@ -16,7 +16,7 @@ use crate::{load, usage};
 #[derive(Clone, Copy)]
 pub struct Task {
     events: usize,
-    accounts: usize,
+    pub accounts: usize,
     workers: usize,
 }
 

@@ -5,6 +5,7 @@ mod args;
 mod chart;
 mod compared;
 mod drain;
+mod encryption;
 mod figures;
 mod footprint;
 mod latency;
@@ -51,6 +52,7 @@ async fn main() -> Result<()> {
             Work::ManyHanging => neighbours::many_hanging(stage).await,
             Work::Import => neighbours::after_import(stage).await,
             Work::ManyWebhooks => drain::many_webhooks(stage).await,
+            Work::Encryption => encryption::beside_clear(stage).await,
             Work::Retries => drain::beside_retries(stage).await,
             Work::Log => drain::beside_long_log(stage).await,
             Work::Options => options::beside_plain(stage).await,

@@ -36,7 +36,8 @@ async fn soak(system: &System<'_>, per_second: f64) -> Result<()> {
     let stage = system.stage;
     let length = stage.args.soak_minutes * 60.0;
     let period = stage.args.seconds(length / f64::from(PERIODS));
-    let retention = "update hookpost.settings set retention = $1 * interval '1 second'";
+    let retention =
+        "update hookpost.settings set environment = 'test', retention = $1 * interval '1 second'";
     system
         .client
         .execute(retention, &[&period.as_secs_f64()])

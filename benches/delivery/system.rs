@@ -227,6 +227,7 @@ fn hookpost(program: &Path, subcommand: &str, url: &str) -> Command {
     command
         .env_clear()
         .env("DATABASE_URL", url)
+        .env("HOOKPOST_ENVIRONMENT", "test")
         .env("HOOKPOST_LOG_LEVEL", "warn");
     command.arg(subcommand).kill_on_drop(true);
     command

@@ -33,12 +33,16 @@ spec:
           image: hookpost
           args: [portal]
           env:
+            - { name: HOOKPOST_ENVIRONMENT, value: production }
             - { name: HOOKPOST_LISTEN, value: ":8080" }
             - { name: HOOKPOST_LOG_FORMAT, value: json }
             - { name: HOOKPOST_PORTAL_METRICS_LISTEN, value: ":9465" }
             - name: DATABASE_URL
               valueFrom:
                 secretKeyRef: { name: hookpost, key: portal-url }
+            - name: HOOKPOST_ENCRYPTION_KEY
+              valueFrom:
+                secretKeyRef: { name: hookpost, key: encryption-key }
           ports:
             - { name: http, containerPort: 8080 }
             - { name: metrics, containerPort: 9465 }

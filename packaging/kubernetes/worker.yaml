@@ -40,6 +40,9 @@ spec:
             - name: DATABASE_URL
               valueFrom:
                 secretKeyRef: { name: hookpost, key: worker-url }
+            - name: HOOKPOST_ENCRYPTION_KEY
+              valueFrom:
+                secretKeyRef: { name: hookpost, key: encryption-key }
             - name: HOOKPOST_SMTP_URL
               valueFrom:
                 secretKeyRef: { name: hookpost, key: smtp-url, optional: true }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use hookpost_secrets::Stored;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -11,7 +12,6 @@ use sha2::{Digest, Sha256};
 use tokio_postgres::types::Json;
 use uuid::Uuid;
 
-use crate::checks;
 use crate::database::{Argument, LONG_CALL, QUICK_CALL, Typed};
 use crate::error::{Error, Kind, Result, field_name};
 use crate::model::*;
@@ -19,6 +19,7 @@ use crate::shares::Share;
 use crate::state::Portal;
 use crate::time;
 use crate::typing::{trimmed, with_ascii_host};
+use crate::{checks, encryption};
 
 #[derive(Clone)]
 pub struct Access {
@@ -119,6 +120,19 @@ impl Access {
             .await
     }
 
+    /// Like `act!`, for a function that may take minutes.
+    async fn act_at_length<T: DeserializeOwned>(
+        &self,
+        function: &str,
+        rest: &[Argument<'_>],
+    ) -> Result<T> {
+        let arguments = [&[self.token_hash.argument()], rest].concat();
+        let turn = Some(self.share()?.long_call().await);
+        self.portal
+            .call_once(function, &arguments, self.form.as_ref(), LONG_CALL, turn)
+            .await
+    }
+
     pub async fn webhooks(&self) -> Result<Vec<Webhook>> {
         call!(self, "webhooks")
     }
@@ -162,6 +176,10 @@ impl Access {
                 checks::certificate(number, &pem)?;
             }
         }
+        let encrypter = encryption::encrypter(&self.portal.options.keys, id);
+        let fields =
+            encryption::for_database(&fields, encrypter.as_ref()).map_err(Error::internal)?;
+        let prepared = encrypter.map(|encrypter| Json(encrypter.prepared()));
         let (fields, seen) = (Json(fields), seen.map(Json));
         act!(
             self,
@@ -170,7 +188,8 @@ impl Access {
             fields,
             addresses,
             token_addresses,
-            seen
+            seen,
+            prepared
         )
     }
 
@@ -190,7 +209,11 @@ impl Access {
             return Ok(Vec::new());
         };
         checks::punycode(&field_name(argument), &name)?;
-        self.portal.resolver.addresses(name, self.share()?).await
+        self.portal
+            .options
+            .resolver
+            .addresses(name, self.share()?)
+            .await
     }
 
     pub async fn offers(&self) -> Result<Offers> {
@@ -234,16 +257,38 @@ impl Access {
         act!(self, "pause_webhook", id)
     }
 
-    pub async fn resume_webhook(&self, id: Uuid) -> Result<Webhook> {
-        act!(self, "resume_webhook", id)
+    pub async fn resume_webhook(
+        &self,
+        id: Uuid,
+        Resumption { recover }: Resumption,
+    ) -> Result<Webhook> {
+        match recover {
+            Some(true) => {
+                self.act_at_length("resume_webhook", &[id.argument(), recover.argument()])
+                    .await
+            }
+            _ => act!(self, "resume_webhook", id, recover),
+        }
     }
 
     pub async fn secret(&self, webhook: Uuid) -> Result<Secret> {
-        call!(self, "secret", webhook)
+        self.reveal(webhook, call!(self, "secret", webhook)?)
     }
 
-    pub async fn rotate_secret(&self, webhook: Uuid, rotation: Rotation) -> Result<Secret> {
-        act!(self, "rotate_secret", webhook, rotation.overlap_seconds)
+    pub fn reveal(&self, webhook: Uuid, secret: Stored) -> Result<Secret> {
+        encryption::revealed(&self.portal.options.keys, webhook, secret)
+    }
+
+    pub async fn rotate_secret(&self, webhook: Uuid, rotation: Rotation) -> Result<Stored> {
+        let encrypter = encryption::encrypter(&self.portal.options.keys, Some(webhook));
+        let prepared = encrypter.map(|encrypter| Json(encrypter.prepared()));
+        act!(
+            self,
+            "rotate_secret",
+            webhook,
+            rotation.overlap_seconds,
+            prepared
+        )
     }
 
     pub async fn is_at_secret_limit(&self, webhook: Uuid) -> Result<bool> {
@@ -315,16 +360,12 @@ impl Access {
 
     pub async fn recover(&self, webhook: Uuid, range: Recovery) -> Result<Recovered> {
         let arguments = [
-            self.token_hash.argument(),
             webhook.argument(),
             range.since.argument(),
             range.until.argument(),
             range.include_skipped.argument(),
         ];
-        let turn = Some(self.share()?.long_call().await);
-        self.portal
-            .call_once("recover", &arguments, self.form.as_ref(), LONG_CALL, turn)
-            .await
+        self.act_at_length("recover", &arguments).await
     }
 
     pub async fn catch_up(&self, webhook: Uuid, from: CatchUpQuery) -> Result<EventPage> {

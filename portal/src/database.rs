@@ -101,7 +101,9 @@ impl Portal {
             client: Some(client),
             turn,
         };
-        let row = call.run(&sql, arguments, limit).await?;
+        let row = call
+            .run(&sql, arguments, limit, &self.options.environment)
+            .await?;
         let Json(answer) = row.try_get(0).map_err(Error::internal)?;
         Ok(answer)
     }
@@ -124,22 +126,34 @@ struct Call {
 }
 
 impl Call {
-    async fn run(mut self, sql: &str, arguments: &[Argument<'_>], limit: Duration) -> Result<Row> {
+    async fn run(
+        mut self,
+        sql: &str,
+        arguments: &[Argument<'_>],
+        limit: Duration,
+        environment: &Option<String>,
+    ) -> Result<Row> {
         let client = self.client.as_ref().expect("a call runs once");
         let (limit, moment) = (limit.as_millis(), MOMENT.as_millis());
         let begin = format!(
             "begin isolation level read committed; \
              select hookpost_private.portal_limit_time({limit}, {moment})"
         );
-        // All three are sent at once and in this order, so no transaction waits for the portal.
-        let (begun, row, committed) = tokio::join!(
+        let check = "select from hookpost_private.check_environment('portal', $1)";
+        let environment = [environment.argument()];
+        // All are sent at once and in this order, so no transaction waits for the portal.
+        let (begun, checked, row, committed) = tokio::join!(
             biased;
             client.batch_execute(&begin),
+            client.query_typed(check, &environment),
             client.query_typed_one(sql, arguments),
             client.batch_execute("commit"),
         );
         self.client = None;
-        Ok(begun.and(row).and_then(|row| committed.map(|()| row))?)
+        Ok(begun
+            .and(checked)
+            .and(row)
+            .and_then(|row| committed.map(|()| row))?)
     }
 }
 

@@ -60,6 +60,11 @@ pub enum Reason {
     LetterCase(String),
     /// Someone has changed the field since the form was drawn.
     Changed,
+    /// The URL is new, and these headers, or else the client secret, were not given again.
+    Credentials(String),
+    /// A token for one webhook would get more events.
+    Widened,
+    LostSecrets,
 }
 
 impl Reason {
@@ -69,6 +74,9 @@ impl Reason {
             "unresolved" => Some(Self::Unresolved(value)),
             "letter_case" => Some(Self::LetterCase(value)),
             "changed" => Some(Self::Changed),
+            "credentials" => Some(Self::Credentials(value)),
+            "widened" => Some(Self::Widened),
+            "lost_secrets" => Some(Self::LostSecrets),
             _ => None,
         }
     }
@@ -202,8 +210,9 @@ impl From<tokio_postgres::Error> for Error {
                 tracing::warn!("a query was stopped: {}", summary());
                 return Self::too_slow();
             }
-            // Lost connections, conflicts, exhausted resources, shutdowns and failovers.
-            (_, "08" | "40" | "53" | "55" | "57") | ("25006", _) => {
+            // Lost connections, conflicts, exhausted resources, shutdowns and failovers, and a
+            // portal with the wrong environment or key.
+            (_, "08" | "40" | "53" | "55" | "57") | ("25006" | "HP001", _) => {
                 return Self::unavailable(summary());
             }
             _ => return Self::internal(summary()),

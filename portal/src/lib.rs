@@ -4,6 +4,7 @@ mod access;
 mod api;
 mod checks;
 mod database;
+mod encryption;
 mod error;
 mod metrics;
 mod model;
@@ -33,16 +34,17 @@ pub use crate::metrics::measured;
 pub use crate::resolver::Resolver;
 pub use crate::server::serve;
 use crate::shares::Shares;
+pub use crate::state::Options;
 use crate::state::Portal;
 
 /// For a whole request, so that a slow upload or a stuck query does not hold its connection for ever.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-pub fn router(pool: Pool, resolver: Resolver) -> Router {
+pub fn router(pool: Pool, options: Options) -> Router {
     let shares = Arc::new(Shares::new(pool.status().max_size));
     let portal = Portal {
         pool,
-        resolver,
+        options: Arc::new(options),
         shares,
     };
     let routes = Router::new()
@@ -67,7 +69,9 @@ async fn supervise(request: Request, next: Next) -> Response {
     // The route's pattern is logged, never the path: that holds the token.
     let pattern = request.extensions().get::<MatchedPath>().cloned();
     let route = pattern.as_ref().map(MatchedPath::as_str);
-    let patience = match route.is_some_and(|route| route.ends_with("/recover")) {
+    let patience = match route
+        .is_some_and(|route| route.ends_with("/recover") || route.ends_with("/resume"))
+    {
         true => PATIENCE + LONG_CALL,
         false => PATIENCE,
     };

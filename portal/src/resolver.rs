@@ -20,17 +20,10 @@ type Lookup = Pin<Box<dyn Future<Output = Vec<IpAddr>> + Send>>;
 #[derive(Clone)]
 pub struct Resolver(Arc<dyn Fn(String) -> Lookup + Send + Sync>);
 
-impl Resolver {
-    pub fn new<F>(look_up: impl Fn(String) -> F + Send + Sync + 'static) -> Self
-    where
-        F: Future<Output = Vec<IpAddr>> + Send + 'static,
-    {
-        Self(Arc::new(move |name| Box::pin(look_up(name))))
-    }
-
+impl Default for Resolver {
     /// getaddrinfo cannot be cancelled, so each look-up has a thread of its own. In tokio's pool,
     /// those that hang would hold up all others, the database's name included.
-    pub fn system() -> Self {
+    fn default() -> Self {
         Self::new(async |name| {
             let (sender, found) = oneshot::channel();
             let look_up = move || sender.send((name, 0).to_socket_addrs());
@@ -40,6 +33,15 @@ impl Resolver {
             let found = found.await.into_iter().flatten().flatten();
             found.map(|to| to.ip()).collect()
         })
+    }
+}
+
+impl Resolver {
+    pub fn new<F>(look_up: impl Fn(String) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Vec<IpAddr>> + Send + 'static,
+    {
+        Self(Arc::new(move |name| Box::pin(look_up(name))))
     }
 
     /// A look-up counts against its account until it has really ended.

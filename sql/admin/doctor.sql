@@ -21,6 +21,10 @@ begin atomic
       'If one webhook has the backlog, raise its max_in_flight or rate_limit. Otherwise add workers or raise --concurrency.'
     ),
     (
+      h.blocked > 0, false, format('Deliveries that wait behind a failing one or for a Retry-After: %s.', h.blocked),
+      'The column waits_for of hookpost.deliveries names the failing ones. Once the receiver is mended, recover makes them due.'
+    ),
+    (
       h.warnings_held, true, 'Requests to nearly all hosts are failing.',
       'Check the workers'' DNS and outbound network. The view hookpost.attempts has the errors.'
     ),
@@ -56,39 +60,6 @@ begin atomic
   from pg_catalog.pg_proc p
   where p.pronamespace in ('hookpost'::regnamespace, 'hookpost_private'::regnamespace) and has_function_privilege('public', p.oid, 'execute')
     and not exists (select from pg_catalog.pg_depend d where (d.classid, d.objid, d.deptype) = (p.tableoid, p.oid, 'e'))
-  having count(*) > 0;
-end;
-
-create or replace function hookpost_private.secret_findings()
-returns table (is_problem boolean, cause text, fix text)
-language sql
-begin atomic
-  with secret_columns as (
-    select c.oid, c.relname, c.relowner, a.attname, a.attnum
-    from pg_catalog.pg_class c
-    join pg_catalog.pg_attribute a on a.attrelid = c.oid and a.attname in ('secret', 'private_key', 'headers')
-    where c.relnamespace = 'hookpost_private'::regnamespace and c.relkind = 'r'
-  )
-  select distinct false, format('The publication %I exports the webhooks'' secrets.', p.pubname),
-    'Unless its subscribers are to have them, publish a list of tables without those of hookpost_private.'
-  from pg_catalog.pg_publication_tables p
-  join secret_columns s on p.schemaname = 'hookpost_private' and p.tablename = s.relname and s.attname = any (p.attnames)
-  union all
-  select distinct false, format('The role %s can read the webhooks'' secrets.', r.name),
-    format('Unless it makes backups, as the owner: revoke all on %s from %s',
-      (select string_agg(distinct o.oid::regclass::text, ', ') from secret_columns o), r.name)
-  from secret_columns s
-  join pg_catalog.pg_class c on c.oid = s.oid
-  cross join aclexplode(c.relacl) acl
-  cross join lateral (select case acl.grantee when 0 then 'public' else acl.grantee::regrole::text end) r (name)
-  where acl.privilege_type = 'SELECT' and acl.grantee <> s.relowner
-  union all
-  select false,
-    format('Webhooks whose secret has a key of under 16 bytes, which can be guessed: %s (%s%s).',
-      count(*), array_to_string((array_agg(w.id order by w.key))[:100], ', '), case when count(*) > 100 then ', ...' end),
-    'Give each a new secret, and hand that to its receiver: select hookpost.rotate_secret(<webhook>)'
-  from hookpost_private.webhooks w
-  where w.deleted_at is null and hookpost_private.is_weak_secret(w.secret)
   having count(*) > 0;
 end;
 

@@ -38,15 +38,33 @@ begin
 end
 $$;
 
--- Workers report every five seconds. A report from the future was made before the clock was set back.
-create or replace function hookpost_private.workers_alive()
+-- The deliveries that wait behind a failing one or for the end of a Retry-After, up to a limit.
+create or replace function hookpost_private.count_blocked()
 returns bigint
-language sql
-stable
-return (
-  select count(*) from hookpost_private.workers w
-  where w.seen_at between statement_timestamp() - interval '30 seconds' and statement_timestamp() + interval '30 seconds'
-);
+language plpgsql
+as $$
+declare
+  most constant integer := 50000;
+  moment timestamptz := hookpost_private.steady_time();
+begin
+  return (
+    select count(*) from (
+      select from hookpost_private.webhooks w, lateral (
+        select from hookpost_private.queue q
+        where q.webhook = w.key and q.generation = w.open_generation and (q.due_at <= moment or q.due_at = 'infinity')
+        offset 0
+      ) q
+      where w.held_until > moment
+      union all
+      select from hookpost_private.blockers b, lateral (
+        select from hookpost_private.queue q where q.order_group = b.order_group and q.generation = b.generation and q.event > b.event offset 0
+      ) q
+      where (select w.held_until > moment from hookpost_private.webhooks w where w.key = b.webhook) is not true
+      limit most
+    ) blocked
+  );
+end
+$$;
 
 -- A worker exports each as the gauge hookpost_<name>.
 -- grant: app, reader, worker
@@ -67,6 +85,7 @@ begin
   values
     ('backlog', 'Deliveries that are due and not yet being sent; an estimate above 50,000.', due.backlog::double precision),
     ('oldest_due_seconds', 'How long the oldest of them has been due.', greatest(date_part('epoch', clock_timestamp() - due.oldest_due_at), 0)),
+    ('blocked', 'Deliveries that wait behind a failing one or for a Retry-After; 50,000 at most.', hookpost_private.count_blocked()),
     ('in_flight', 'Requests that all workers together have open.', (select count(*) from hookpost_private.open_requests)),
     ('failing_webhooks', 'Active webhooks whose latest attempt failed.', (
       select count(*) from hookpost_private.failing_webhooks
@@ -75,7 +94,7 @@ begin
       select count(*) from hookpost_private.webhooks w where w.pause_reason is not null and w.deleted_at is null
     )),
     ('unsent_mails', 'Mails that no mail server has taken yet.', (select count(*) from hookpost_private.mails)),
-    ('workers_alive', 'Workers that have reported in the last 30 seconds.', hookpost_private.workers_alive()),
+    ('workers_alive', 'Workers that have reported in the last 30 seconds, and not stopped since.', (select count(*) from hookpost_private.live_workers)),
     ('broken_watches', 'Watches that miss changes or columns.', (select count(*) from hookpost.watches w where w.problem is not null)),
     ('sending_held', '1 while the setting hold_sending is on.', (select s.hold_sending::integer from hookpost.settings s)),
     ('warnings_held', '1 while nearly all hosts fail at once, which holds early warnings back.', (
@@ -96,5 +115,6 @@ select
   max(f.value) filter (where f.name = 'workers_alive')::bigint as workers_alive,
   max(f.value) filter (where f.name = 'broken_watches')::bigint as broken_watches,
   max(f.value) filter (where f.name = 'sending_held') > 0 as sending_held,
-  max(f.value) filter (where f.name = 'warnings_held') > 0 as warnings_held
+  max(f.value) filter (where f.name = 'warnings_held') > 0 as warnings_held,
+  max(f.value) filter (where f.name = 'blocked')::bigint as blocked
 from hookpost_private.health_figures() f;

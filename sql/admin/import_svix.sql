@@ -52,14 +52,15 @@ begin
 end
 $$;
 
--- `endpoint` has the answers about its `secret`, `headers` and `transformation` under those keys.
+-- `endpoint` has the answers about its `secret`, `headers` and `transformation` under those keys. If the
+-- secret and the headers' values are encrypted, it also has `prepared`, as for `add_webhook`.
 create or replace function hookpost_private.import_svix_endpoint(account text, endpoint jsonb)
 returns hookpost_private.imported
 language plpgsql
 as $$
 declare
   name text := format('%s of the account %s', hookpost_private.shown(endpoint ->> 'id'), hookpost_private.shown(account));
-  secret text := endpoint #>> '{secret, key}';
+  secret jsonb := endpoint #> '{secret, key}';
   events jsonb := coalesce(nullif(endpoint -> 'filterTypes', 'null'), endpoint -> 'eventTypes');
   headers record := hookpost_private.svix_headers(endpoint -> 'headers');
   reasons_to_pause text[] := headers.missing || array_remove(array[
@@ -74,14 +75,15 @@ declare
 begin
   if not hookpost_private.note_import(endpoint ->> 'id') then
     return ('webhook'::text, name, 'known'::text, null::text[]);
-  elsif secret is null or not starts_with(secret, 'whsec_') then
-    perform hookpost_private.refuse('secret', 'does not start with whsec_, and Svix''s Ed25519 signatures cannot be made here');
+  elsif hookpost_private.is_standard_secret(secret) is not true then
+    perform hookpost_private.refuse('secret', 'is not whsec_ and base64, and Svix''s Ed25519 signatures cannot be made here');
   end if;
+  perform hookpost_private.check_workers_have(secret ->> 'key');
   webhook := (hookpost_private.add_webhook(account, jsonb_build_object(
     'url', endpoint -> 'url', 'description', endpoint -> 'description', 'events', nullif(events, '[]'), 'headers', headers.headers,
     'rate_limit', nullif(coalesce(nullif(endpoint -> 'throttleRate', 'null'), endpoint -> 'rateLimit'), '0'),
     'secret', secret, 'signing', 'svix', 'template', '{{data}}', 'version', null
-  ))).id;
+  ), endpoint -> 'prepared')).id;
   if reasons_to_pause <> '{}' then
     perform hookpost.pause_webhook(webhook);
   end if;

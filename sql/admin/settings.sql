@@ -119,18 +119,31 @@ begin
 end
 $$;
 
--- Durations so short that their unit was probably left out: PostgreSQL reads '30' as 30 seconds.
+-- A duration so short that its unit was probably left out: PostgreSQL reads '30' as 30 seconds.
 create or replace function hookpost_private.doubtful_settings(s hookpost.settings)
 returns table (name text, cause text, fix text)
 language sql
 stable
 begin atomic
-  select d.name,
-    format('The setting %s is only %s seconds. A number without a unit means seconds.', d.name, trim_scale(extract(epoch from d.value))),
-    format('Give the unit, as in: update hookpost.settings set %s = %L', d.name, d.example)
-  from (values ('retention', (s).retention, '30 days'), ('warn_after', nullif((s).warn_after, '0'), '1 hour')) d (name, value, example)
-  where d.value < interval '1 minute';
+  select 'warn_after',
+    format('The setting warn_after is only %s seconds. A number without a unit means seconds.', trim_scale(extract(epoch from (s).warn_after))),
+    'Give the unit, as in: update hookpost.settings set warn_after = ''1 hour'''
+  where (s).warn_after > '0' and (s).warn_after < interval '1 minute';
 end;
+
+-- A slip in the unit would delete the log.
+create or replace function hookpost_private.check_retention(retention interval, environment text)
+returns void
+language plpgsql
+as $$
+begin
+  if retention < '2 hours' and coalesce(environment, '') not in ('test', 'development') then
+    perform hookpost_private.refuse('retention',
+      format('is %s seconds, and must be at least 2 hours unless the setting environment is test or development', trim_scale(extract(epoch from retention))),
+      'Spell out the unit, as in ''90 days'' or ''6 months''. A number alone means seconds, and m means minutes.');
+  end if;
+end
+$$;
 
 -- Stores only what changed, so that two updates of different settings do not undo each other.
 create or replace function hookpost_private.save_settings()
@@ -157,6 +170,9 @@ begin
   from jsonb_each(to_jsonb(new)) n
   where n.value <> to_jsonb(old) -> n.key;
   select * into new from hookpost.settings;
+  if (new.retention, new.environment) is distinct from (old.retention, old.environment) then
+    perform hookpost_private.check_retention(new.retention, new.environment);
+  end if;
   return new;
 end
 $$;

@@ -155,12 +155,16 @@ language sql
 immutable
 return substring(url from E'://(\\[[^]]*\\]|[^:/?#]*)');
 
--- A URL for those who may not see secrets: its query may hold a token.
-create or replace function hookpost_private.without_query(url text)
+-- A URL for those who may not edit its webhook: the origin, and the first segment if that is short. The
+-- rest may be a credential, as a Slack URL's is. An ellipsis stands for a path that is left out.
+create or replace function hookpost_private.shortened_url(url text)
 returns text
 language sql
 immutable
-return substring(url from '^[^?#]*');
+return (
+  select p.parts[1] || case when p.parts[2] in ('', '/') then p.parts[2] else '/…' end
+  from regexp_match(url, E'^([^/]*//[^/?#]*(?:/[^/\\\\?#]{1,15}(?=[/\\\\?#]|$))?)([^?#]*)') p (parts)
+);
 
 create or replace function hookpost_private.url_encoded(value text)
 returns text

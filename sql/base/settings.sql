@@ -27,7 +27,28 @@ select
 from (select) one
 left join hookpost_private.stored_settings s on true;
 
--- The settings, for a worker that is meant for this database. The SQLSTATE makes any other stop.
+-- The SQLSTATE makes a worker or portal stop that is not meant for this database.
+-- grant: worker, portal
+create or replace function hookpost_private.check_environment(process text, environment text)
+returns void
+language plpgsql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  wanted text := (select s.environment from hookpost_private.stored_settings s where s.singleton);
+begin
+  if wanted <> coalesce(lower(hookpost_private.trimmed(environment)), '') then
+    raise sqlstate 'HP001' using
+      message = format('environment: the database is for %s, and this %s for %s', hookpost_private.shown(wanted), process,
+        case when environment is null then 'none' else hookpost_private.shown(environment) end),
+      hint = format('Start the %s with the same --environment. If this database is a copy, strip it first.', process);
+  end if;
+end
+$$;
+
+-- The settings, for a worker that is meant for this database.
 create or replace function hookpost_private.settings_for(environment text)
 returns hookpost.settings
 language plpgsql
@@ -38,13 +59,8 @@ declare
 begin
   perform hookpost_private.wait_for_upgrade();
   select * into settings from hookpost.settings;
-  if settings.environment is not null
-    and settings.environment is distinct from lower(hookpost_private.trimmed(environment))
-  then
-    raise sqlstate 'HP001' using
-      message = format('environment: the database is for %s, and this worker for %s', hookpost_private.shown(settings.environment),
-        case when environment is null then 'none' else hookpost_private.shown(environment) end),
-      hint = 'Start the worker with the same --environment. If this database is a copy, strip it first.';
+  if settings.environment is not null and settings.environment is distinct from environment then
+    perform hookpost_private.check_environment('worker', environment);
   end if;
   return settings;
 end

@@ -78,6 +78,19 @@ returns text
 language sql
 return case when octet_length(value) <= 255 and hookpost_private.trimmed(value) <> '' then value else hookpost_private.refuse_id(argument, value) end;
 
+-- Refuses a line that is too long, or else for its characters.
+create or replace function hookpost_private.refuse_line(argument text, length integer, max_length integer)
+returns void
+language plpgsql
+as $$
+begin
+  perform hookpost_private.refuse(argument, case
+    when length > max_length then format('is %s characters long; the limit is %s', length, max_length)
+    else 'must not contain line breaks or other control characters'
+  end);
+end
+$$;
+
 -- One line of text for people to read, or null if it is blank.
 create or replace function hookpost_private.checked_line(argument text, value text, max_length integer)
 returns text
@@ -85,10 +98,8 @@ language plpgsql
 as $$
 begin
   value := nullif(hookpost_private.trimmed(value), '');
-  if length(value) > max_length then
-    perform hookpost_private.refuse(argument, format('is %s characters long; the limit is %s', length(value), max_length));
-  elsif value ~ E'[\\x01-\\x1f\\x7f]' then
-    perform hookpost_private.refuse(argument, 'must not contain line breaks or other control characters');
+  if length(value) > max_length or value ~ E'[\\x01-\\x1f\\x7f]' then
+    perform hookpost_private.refuse_line(argument, length(value), max_length);
   end if;
   return value;
 end

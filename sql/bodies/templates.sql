@@ -148,8 +148,8 @@ return case
 end;
 
 -- Libraries recognise a CloudEvent by its media type.
-create or replace function hookpost_private.template_headers(template jsonb)
-returns text[]
+create or replace function hookpost_private.content_type(template jsonb)
+returns text
 language sql
 immutable
-return case when template -> 'specversion' is not null then array['content-type', 'application/cloudevents+json; charset=utf-8'] end;
+return case when template -> 'specversion' is not null then 'application/cloudevents+json; charset=utf-8' end;

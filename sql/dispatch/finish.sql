@@ -108,6 +108,7 @@ begin
     attempts = q.attempts + (r.verdict = 'failed')::integer,
     interruptions = case r.verdict when 'failed' then 0 when 'interrupted' then q.interruptions + 1 else q.interruptions end,
     attempted_at = coalesce(r.started_at, q.attempted_at),
+    failing_since = coalesce(q.failing_since, case r.verdict when 'failed' then r.started_at end),
     error = coalesce(r.error, 'HTTP ' || r.status_code, q.error)
   from unnest(results) r
   where q.webhook = r.webhook and q.event = r.event and r.due_at is not null;

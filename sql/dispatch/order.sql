@@ -44,7 +44,7 @@ language plpgsql
 as $$
 #variable_conflict use_variable
 declare
-  floor bigint := hookpost_private.order_floor(webhook);
+  floor bigint;
   open_groups text[] := array(
     select (select q.order_group from hookpost_private.queue q where q.webhook = webhook and q.event = o.event)
     from unnest(open_events) o (event)
@@ -53,6 +53,11 @@ declare
 begin
   -- If a crash lost this claim, its groups would be opened a second time.
   set local synchronous_commit to default;
+  -- A latecomer that has committed joins its group before an event that was emitted after it can go.
+  if exists (select from hookpost_private.recoveries r where r.webhook = webhook) then
+    perform hookpost_private.queue_latecomers(webhook);
+  end if;
+  floor := hookpost_private.order_floor(webhook);
   nth := 1;
   for event, due_at, size, order_group in
     select q.event, q.due_at, q.size, q.order_group

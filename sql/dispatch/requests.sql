@@ -15,28 +15,28 @@ return (select string_agg(r.network::text, ' ') from hookpost_private.refused_ne
 create or replace view hookpost_private.destinations as
 select
   w.key, w.id, w.account, w.open_generation, w.url, w.signing,
-  case when w.headers <> '{}' then array(select unnest(array[h.key, h.value]) from jsonb_each_text(w.headers) h) end
-    || hookpost_private.template_headers(w.template) as headers,
-  w.secret || case when w.overlap_until > statement_timestamp() then array(
+  nullif(w.headers, '{}') as headers,
+  array[w.secret] || case when w.overlap_until > statement_timestamp() then array(
     select o.secret from hookpost_private.older_secrets o
     where o.webhook = w.key and o.expires_at > statement_timestamp() order by o.replaced_at desc
   ) end as secrets,
-  w.private_key || case when w.overlap_until > statement_timestamp() then array(
+  case when w.signing = 'ed25519' then array[w.private_key] || array(
     select o.private_key from hookpost_private.older_secrets o
     where o.webhook = w.key and o.expires_at > statement_timestamp() order by o.replaced_at desc
   ) end as private_keys,
-  w.revision, w.template_parts, w.oauth, w.ca_certificate, w.account_key
+  w.revision, w.template_parts, hookpost_private.content_type(w.template) as content_type, w.oauth, w.ca_certificate, w.account_key
 from hookpost_private.webhooks w;
 
 -- They come grouped by webhook, and only the first of each group carries the destination. One whose
 -- event was discarded or whose webhook was deleted has no body, and is reported as unsent. One with
--- a `refusal` is reported as failed for that reason.
+-- a `refusal` is reported as failed for that reason. All secrets sign, unless `most_signing` is set.
 -- grant: worker
 create or replace function hookpost_private.leased_requests(environment text, lease bigint)
 returns table (
   account_key integer, webhook integer, revision integer, event bigint, delivery uuid, attempt integer, type text, traceparent text,
   body text, refusal text,
-  webhook_id uuid, url text, signing text, headers text[], secrets text[], private_keys bytea[], oauth jsonb, ca_certificate text
+  webhook_id uuid, url text, signing text, content_type text, headers jsonb, secrets jsonb[], most_signing integer, private_keys jsonb[],
+  oauth jsonb, ca_certificate text
 )
 language plpgsql
 security definer
@@ -49,8 +49,8 @@ begin
   select w.account_key, held.webhook, w.revision, r.event, r.id, r.attempts + 1, r.type collate "default", r.traceparent, r.body collate "default",
     case when r.id is not null and r.body is null then hookpost_private.too_large_error() end,
     case when r.nth = 1 then w.id end, case when r.nth = 1 then w.url end, case when r.nth = 1 then w.signing end,
-    case when r.nth = 1 then w.headers end, case when r.nth = 1 then w.secrets end, case when r.nth = 1 then w.private_keys end,
-    case when r.nth = 1 then w.oauth end, case when r.nth = 1 then w.ca_certificate end
+    case when r.nth = 1 then w.content_type end, case when r.nth = 1 then w.headers end, case when r.nth = 1 then w.secrets end, null::integer,
+    case when r.nth = 1 then w.private_keys end, case when r.nth = 1 then w.oauth end, case when r.nth = 1 then w.ca_certificate end
   from (select o.webhook, array_agg(o.event) as events from hookpost_private.open_requests o where o.lease = lease group by o.webhook) held
   -- Each `offset 0` has its columns worked out once, and not again at every use.
   left join lateral (select * from hookpost_private.destinations w where w.key = held.webhook and w.url <> '' offset 0) w on true

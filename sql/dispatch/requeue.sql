@@ -12,8 +12,8 @@ declare
   revived integer;
 begin
   update hookpost_private.queue q
-  set generation = greatest(q.generation, w.generation), due_at = moment
-  where q.webhook = w.key and q.event = any (seqs);
+  set generation = greatest(q.generation, w.generation), due_at = moment, failing_since = case when q.generation = w.generation then q.failing_since end
+  where q.webhook = w.key and q.event = any (seqs) and q.generation <> hookpost_private.discarded();
   get diagnostics hurried = row_count;
 
   with ended as (

@@ -1,7 +1,7 @@
 -- Sweep: whatever the hints have missed is made again from the queue.
 
 -- Moves the waiting deliveries of a closed generation to the log, where the views have shown them since
--- the pause. Those under way get their true result. Returns how many it moved.
+-- the pause. Those under way get their true result, and latecomers are to be sent. Returns how many it moved.
 create or replace function hookpost_private.cut_off(webhook integer, generation integer, most integer)
 returns integer
 language plpgsql
@@ -17,6 +17,7 @@ begin
     select q.ctid from hookpost_private.queue q
     where q.webhook = webhook and q.generation = generation and q.due_at > '-infinity'
       and q.event not in (select o.event from hookpost_private.open_requests o where o.webhook = webhook)
+      and q.event not in (select l.event from hookpost_private.latecomers l where l.webhook = webhook)
     order by q.due_at
     limit most
   );

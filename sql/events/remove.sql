@@ -19,6 +19,7 @@ begin
   from removed r, unnest(r.webhooks) t (webhook);
 
   delete from hookpost_private.new_events n where n.event = any (seqs);
+  delete from hookpost_private.operator_events o where o.event = any (seqs);
   delete from hookpost_private.feed f where f.event = any (seqs);
   delete from hookpost_private.skips s using unnest(webhook_keys, event_seqs) t (webhook, event) where s.webhook = t.webhook and s.event = t.event;
   delete from hookpost_private.deliveries d using unnest(webhook_keys, event_seqs) t (webhook, event) where d.webhook = t.webhook and d.event = t.event;

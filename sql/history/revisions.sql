@@ -83,8 +83,7 @@ return (
   ) c (name, change)
 );
 
--- Writes a row of the history. The operator's event names the fields and has none of their values,
--- since it outlasts `delete_account`.
+-- Writes a row of the history. The operator's event names the fields and has none of their values.
 create or replace function hookpost_private.record_action(
   webhook integer, action text, changes jsonb default '{}', actor text default null, old_revision integer default null, old_fields jsonb default null
 )
@@ -94,8 +93,11 @@ as $$
 declare
   recorded hookpost_private.history;
 begin
-  insert into hookpost_private.history (webhook, action, changes, actor, old_revision, old_fields)
-  values (webhook, action, changes, coalesce(actor, hookpost_private.actor()), old_revision, old_fields)
+  insert into hookpost_private.history (webhook, action, changes, actor, shown_actor, old_revision, old_fields)
+  values (
+    webhook, action, changes, coalesce(actor, hookpost_private.actor()), case when actor is null then hookpost_private.shown_actor() end,
+    old_revision, old_fields
+  )
   returning * into recorded;
   perform hookpost_private.tell_operator(s, 'webhook.changed', webhook, recorded.id::text, jsonb_build_object(
     'action', action, 'actor', recorded.actor,

@@ -129,6 +129,7 @@ begin
   -- Under REPEATABLE READ, the update also fails a call whose snapshot lacks what another has queued.
   update hookpost_private.webhooks set held_until = null where key = w.key;
   perform hookpost_private.wake_now(w.key) where w.held_until is not null;
+  perform hookpost_private.expect_latecomers(w, since) where until is null and include_skipped;
 
   select array_agg(m.seq) filter (where m.kind <> 'skipped'), array_agg(m.seq) filter (where m.kind = 'skipped') into missed, skipped
   from (

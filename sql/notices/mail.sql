@@ -57,7 +57,7 @@ begin
     select array[
       settings.display_name,
       coalesce(a.name, a.id collate "default"),
-      hookpost_private.without_query(w.url),
+      hookpost_private.shortened_url(w.url),
       coalesce(hookpost_private.webhook_page(a.id, w.id), hookpost_private.new_link(a.key, w.key, 'repair', '72 hours')) collate "default",
       to_char(mail.failing_since at time zone 'UTC', case a.language when 'de' then 'DD.MM.YYYY "um" ' else 'YYYY-MM-DD "at" ' end || 'HH24:MI "UTC"'),
       settings.pause_after::text

@@ -10,6 +10,8 @@ begin atomic
     case
       when topic = 'failing' and language = 'de' then '%1$s: Ihr Webhook schlägt fehl'
       when topic = 'failing' then '%1$s: your webhook is failing'
+      when topic = 'blocked' and language = 'de' then '%1$s: Ereignisse für Ihren Webhook stauen sich'
+      when topic = 'blocked' then '%1$s: events for your webhook are held up'
       when language = 'de' then '%1$s: Ihr Webhook wurde pausiert'
       else '%1$s: your webhook was paused'
     end,
@@ -25,6 +27,18 @@ begin atomic
         E'Since %5$s, every request from %1$s to this webhook of %2$s has failed:\n%3$s',
         'It is still active. If %6$s deliveries in a row fail for good, it will be paused.',
         E'See the errors and send a test event here:\n%4$s'
+      )
+      when topic = 'blocked' and language = 'de' then concat_ws(E'\n\n',
+        'Guten Tag,',
+        E'seit dem %5$s schlägt eine Zustellung von %1$s an diesen Webhook von %2$s immer wieder fehl:\n%3$s',
+        'Der Webhook erhält seine Ereignisse der Reihe nach. Deshalb warten spätere Ereignisse, bis diese Zustellung gelingt oder endgültig fehlschlägt.',
+        E'Hier sehen Sie den Fehler:\n%4$s'
+      )
+      when topic = 'blocked' then concat_ws(E'\n\n',
+        'Hello,',
+        E'Since %5$s, a delivery from %1$s to this webhook of %2$s has kept failing:\n%3$s',
+        'The webhook gets its events in order, so later ones wait until that delivery succeeds or fails for good.',
+        E'See the error here:\n%4$s'
       )
       when language = 'de' then concat_ws(E'\n\n',
         'Guten Tag,',

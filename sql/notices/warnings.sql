@@ -51,8 +51,16 @@ begin
 end
 $$;
 
--- Forgets the warnings whose run of failures is over, by a success, a pause or a deletion, and
--- withdraws their mails if those are still unsent.
+create or replace function hookpost_private.tell_of_warning(settings hookpost.settings, topic text, warning hookpost_private.warnings)
+returns void
+language sql
+return hookpost_private.tell_operator(
+  settings, topic, (warning).webhook, (warning).topic || ' ' || hookpost_private.utc((warning).failing_since),
+  jsonb_build_object('failingSince', hookpost_private.utc((warning).failing_since), 'reason', (warning).topic)
+);
+
+-- Forgets the warnings whose cause is over, by a success, a pause or a deletion, and withdraws their
+-- mails if those are still unsent. One warning stands for all of a webhook's blocked keys.
 create or replace function hookpost_private.end_warnings(settings hookpost.settings)
 returns void
 language plpgsql
@@ -64,28 +72,31 @@ begin
     delete from hookpost_private.warnings n
     where not exists (
       select from hookpost_private.failing_webhooks f
-      where f.webhook = n.webhook and f.generation = n.generation and f.failing_since = n.failing_since
+      where f.webhook = n.webhook and f.generation = n.generation and f.failing_since = n.failing_since and n.topic = 'failing'
+      offset 0
+    ) and not exists (
+      select from hookpost_private.blockers b
+      where b.webhook = n.webhook and b.generation = n.generation and b.failing_since <= clock_timestamp() - settings.warn_after and n.topic = 'blocked'
       offset 0
     )
     returning *
   loop
-    perform hookpost_private.tell_operator(settings, 'webhook.recovered', w.key, hookpost_private.utc(ended.failing_since), jsonb_build_object(
-      'failingSince', hookpost_private.utc(ended.failing_since)
-    ))
+    perform hookpost_private.tell_of_warning(settings, 'webhook.recovered', ended)
     from hookpost_private.webhooks w
     where w.key = ended.webhook and w.open_generation = ended.generation;
   end loop;
   if found then
     delete from hookpost_private.mails where ctid = any (array(
       select m.ctid from hookpost_private.mails m
-      where m.topic = 'failing' and m.webhook not in (select n.webhook from hookpost_private.warnings n)
+      where m.topic in ('failing', 'blocked') and (m.webhook, m.topic) not in (select n.webhook, n.topic from hookpost_private.warnings n)
       for update skip locked
     ));
   end if;
 end
 $$;
 
--- Warns once for each run of failures that has lasted `warn_after`. One worker at a time calls it.
+-- Warns once when all of a webhook's attempts have failed for `warn_after`, or one of its keys has been
+-- blocked for that long. One worker at a time calls it.
 create or replace function hookpost_private.warn(settings hookpost.settings)
 returns void
 language plpgsql
@@ -93,8 +104,9 @@ as $$
 declare
   since timestamptz := clock_timestamp() - settings.warn_after;
   outage hookpost_private.outage;
-  due hookpost_private.failing_webhooks[];
-  failing hookpost_private.failing_webhooks;
+  due hookpost_private.warnings[];
+  warning hookpost_private.warnings;
+  account_key integer;
   is_outage boolean;
 begin
   perform hookpost_private.end_warnings(settings);
@@ -104,7 +116,12 @@ begin
   -- A time in the future was noted before the clock was set back.
   select * into outage from hookpost_private.outage o where o.is_ongoing or o.judged_at <= clock_timestamp();
   due := array(
-    select f from hookpost_private.failing_webhooks f
+    select (f.webhook, f.generation, f.failing_since, f.topic)::hookpost_private.warnings
+    from (
+      select f.webhook, f.generation, f.failing_since, f.last_failed_at, 'failing' as topic from hookpost_private.failing_webhooks f
+      union all
+      select b.webhook, b.generation, b.failing_since, b.last_failed_at, 'blocked' from hookpost_private.blocked_webhooks b
+    ) f
     where f.failing_since <= since and f.last_failed_at > coalesce(outage.judged_at, '-infinity')
       and not exists (select from hookpost_private.warnings n where n.webhook = f.webhook offset 0)
       and hookpost_private.has_moved_since(f.webhook, f.last_failed_at) is not true
@@ -121,15 +138,17 @@ begin
     return;
   end if;
 
-  foreach failing in array due loop
+  foreach warning in array due loop
     -- An account that is being deleted would make the mail wait.
-    perform from hookpost_private.accounts a where a.key = failing.account_key for key share skip locked;
+    select a.key into account_key from hookpost_private.accounts a
+    where a.key = (select w.account_key from hookpost_private.webhooks w where w.key = warning.webhook)
+    for key share skip locked;
     continue when not found;
-    insert into hookpost_private.warnings (webhook, generation, failing_since) values (failing.webhook, failing.generation, failing.failing_since);
-    perform hookpost_private.queue_mails(failing.account_key, failing.webhook, 'failing', failing.failing_since);
-    perform hookpost_private.tell_operator(settings, 'webhook.failing', failing.webhook, hookpost_private.utc(failing.failing_since), jsonb_build_object(
-      'failingSince', hookpost_private.utc(failing.failing_since)
-    ));
+    -- A webhook that is failing can be blocked too.
+    insert into hookpost_private.warnings select (warning).* on conflict do nothing;
+    continue when not found;
+    perform hookpost_private.queue_mails(account_key, warning.webhook, warning.topic, warning.failing_since);
+    perform hookpost_private.tell_of_warning(settings, 'webhook.failing', warning);
   end loop;
 end
 $$;

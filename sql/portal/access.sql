@@ -18,7 +18,7 @@ begin
   elsif array_position(ranks, t.rights) < array_position(ranks, needed) then
     raise sqlstate 'HP403' using message = 'the link or key does not allow this';
   elsif needed <> 'read' then
-    perform hookpost_private.act_as(t.name);
+    perform hookpost_private.act_as(coalesce(t.name, case t.kind when 'api_key' then concat('hpk_…', t.ending) else 'link' end));
   end if;
   return t;
 end
@@ -55,12 +55,20 @@ begin
 end
 $$;
 
--- A URL's query may hold a token.
 create or replace function hookpost_private.visible_url(t hookpost_private.tokens, url text)
 returns text
 language sql
 stable
-return case when t.rights = 'manage' then url else hookpost_private.without_query(url) end;
+return case when t.rights = 'manage' then url else hookpost_private.shortened_url(url) end;
+
+-- One from before the upgrade may repeat a credential, until a worker has cleaned it.
+create or replace function hookpost_private.visible_response(t hookpost_private.tokens, webhook integer, response text)
+returns text
+language sql
+stable
+return case when t.rights = 'manage' or not exists (select from hookpost_private.uncleaned_responses u where u.webhook = visible_response.webhook)
+  then response
+end;
 
 create or replace function hookpost_private.account_id(t hookpost_private.tokens)
 returns text

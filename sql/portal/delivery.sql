@@ -73,8 +73,7 @@ begin
 end
 $$;
 
--- Each envelope keeps its exact text. A token for one webhook gets no event that was not meant for it,
--- even a read-only one: a token that may widen the subscription may also make that.
+-- Each envelope keeps its exact text. A token for one webhook gets no event that was not meant for it.
 -- grant: portal
 create or replace function hookpost_private.portal_catch_up(token bytea, webhook uuid, cursor text, since timestamptz, page_size integer)
 returns json

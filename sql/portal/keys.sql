@@ -6,9 +6,11 @@ language sql
 stable
 return (
   select jsonb_build_object(
-    'id', k.id, 'name', k.name, 'ending', k.ending, 'webhookId', k.webhook_id, 'readOnly', k.read_only, 'createdAt', k.created_at
+    'id', k.id, 'name', k.name, 'ending', k.ending, 'webhookId', k.webhook_id, 'readOnly', k.read_only, 'createdAt', k.created_at,
+    'createdBy', coalesce(t.shown_actor, k.created_by), 'createdByKey', k.created_by_key
   )
   from hookpost.api_keys k
+  join hookpost_private.tokens t on t.id = k.id
   where k.id = api_key
 );
 
@@ -48,17 +50,18 @@ as $$
 declare
   t hookpost_private.tokens := hookpost_private.authorized(token, 'manage');
   made text;
+  made_id uuid;
 begin
   webhook := coalesce(webhook, (select w.id from hookpost_private.webhooks w where w.key = t.webhook));
   if webhook is not null then
     perform hookpost_private.authorized_webhook(token, 'manage', webhook);
   end if;
   made := hookpost.create_api_key(hookpost_private.account_id(t), name, webhook, read_only);
-  return (
-    select hookpost_private.api_key_json(k.id) || jsonb_build_object('key', made)
-    from hookpost_private.tokens k
-    where k.hash = sha256(convert_to(made, 'UTF8'))
-  )::json;
+  -- A key ends with the key that made it. A link lasts an hour, so its keys outlast it.
+  update hookpost_private.tokens k set parent = case t.kind when 'api_key' then t.id end
+  where k.hash = sha256(convert_to(made, 'UTF8'))
+  returning k.id into made_id;
+  return (hookpost_private.api_key_json(made_id) || jsonb_build_object('key', made))::json;
 end
 $$;
 

@@ -57,7 +57,7 @@ begin
   perform hookpost_private.authorize_operator(token);
   items := array(
     select json_build_object(
-      'id', v.id, 'account', v.account, 'url', hookpost_private.without_query(v.url), 'since', n.since, 'pauseReason', v.pause_reason,
+      'id', v.id, 'account', v.account, 'url', hookpost_private.shortened_url(v.url), 'since', n.since, 'pauseReason', v.pause_reason,
       'consecutiveFailures', v.consecutive_failures, 'due', n.due, 'hasMoreDue', n.due = most_counted
     )
     from (

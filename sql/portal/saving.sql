@@ -198,9 +198,10 @@ return (
 );
 
 -- Changes the webhook or, for a null, creates one. The addresses are those of `portal_name_to_resolve`.
+-- A portal with a key has encrypted the credentials in `fields`, and gives `prepared` as for `add_webhook`.
 -- grant: portal
 create or replace function hookpost_private.portal_save_webhook(
-  token bytea, webhook uuid, fields jsonb, addresses inet[], token_addresses inet[], seen jsonb
+  token bytea, webhook uuid, fields jsonb, addresses inet[], token_addresses inet[], seen jsonb, prepared jsonb
 )
 returns json
 language plpgsql
@@ -211,8 +212,10 @@ as $$
 declare
   t hookpost_private.tokens := hookpost_private.authorized_to_save(token, webhook);
   w hookpost_private.webhooks;
+  wanted hookpost_private.webhooks;
   changes jsonb := hookpost_private.as_changes(fields);
 begin
+  perform hookpost_private.check_workers_have(prepared #>> '{secret, key}');
   if webhook is not null then
     w := hookpost_private.find_webhook(webhook, for_change => true);
   end if;
@@ -228,12 +231,13 @@ begin
     changes := changes || jsonb_build_object('headers', hookpost_private.merged_headers(w.headers, changes -> 'headers'));
   end if;
   if webhook is null then
-    webhook := (hookpost_private.add_webhook(hookpost_private.account_id(t), changes)).id;
+    webhook := (hookpost_private.add_webhook(hookpost_private.account_id(t), changes, prepared)).id;
   else
-    perform hookpost.update_webhook(webhook, changes);
-    perform hookpost_private.check_seen(
-      hookpost_private.as_changes(seen), hookpost_private.open_fields(w), hookpost_private.open_fields(hookpost_private.find_webhook(webhook))
-    );
+    wanted := hookpost_private.with_changes(w, changes);
+    perform hookpost_private.check_seen(hookpost_private.as_changes(seen), hookpost_private.open_fields(w), hookpost_private.open_fields(wanted));
+    perform hookpost_private.check_not_widened(w, wanted) where t.webhook is not null;
+    perform hookpost_private.check_credentials_given(w, hookpost_private.as_changes(fields)) where wanted.url <> w.url;
+    perform hookpost_private.save_webhook(w, wanted);
   end if;
   perform hookpost_private.check_letter_case(webhook, w.events);
   return hookpost_private.webhook_json(t, webhook)::json;

@@ -1,4 +1,4 @@
--- A webhook's secret, for its account.
+-- A webhook's secret, for its account. It is given as it is stored, and the portal decrypts it.
 
 -- grant: portal
 create or replace function hookpost_private.portal_secret(token bytea, webhook uuid)
@@ -10,22 +10,31 @@ as $$
 declare
   w hookpost_private.webhooks := hookpost_private.authorized_webhook(token, 'manage', webhook);
 begin
+  perform hookpost_private.check_nothing_lost(w.key) where hookpost_private.is_lost(w.secret);
   perform hookpost_private.record_action(w.key, 'revealed');
-  return json_build_object('secret', w.secret);
+  return w.secret::json;
 end
 $$;
 
+-- A portal with a key brings the new `secret` and `private_key` in `prepared`.
 -- grant: portal
-create or replace function hookpost_private.portal_rotate_secret(token bytea, webhook uuid, overlap_seconds double precision)
+create or replace function hookpost_private.portal_rotate_secret(token bytea, webhook uuid, overlap_seconds double precision, prepared jsonb)
 returns json
-language sql
+language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
-return json_build_object('secret', hookpost.rotate_secret(
-  (hookpost_private.authorized_webhook(token, 'manage', webhook)).id,
-  -- What no interval can hold is refused like any other value past the limit.
-  case when abs(overlap_seconds) > 1e10 then 1e10 else overlap_seconds end * interval '1 second'
-));
+as $$
+begin
+  perform hookpost_private.authorized_webhook(token, 'manage', webhook);
+  perform hookpost_private.check_workers_have(prepared #>> '{secret, key}');
+  return hookpost_private.rotate(
+    hookpost_private.find_webhook(webhook, for_change => true),
+    -- What no interval can hold is refused like any other value past the limit.
+    case when abs(overlap_seconds) > 1e10 then 1e10 else overlap_seconds end * interval '1 second',
+    coalesce(prepared -> 'secret', hookpost_private.new_secret()), coalesce(prepared -> 'private_key', hookpost_private.new_private_key())
+  )::json;
+end
+$$;
 
 -- Whether five secrets sign, so that a further rotation ends the oldest early.
 -- grant: portal

@@ -28,12 +28,10 @@ security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  holder hookpost_private.tokens := hookpost_private.authorized(token, 'read');
-  reach integer[] := hookpost_private.reach(holder);
+  reach integer[] := hookpost_private.reach(hookpost_private.authorized(token, 'read'));
   webhook_id uuid;
-  webhook_key integer;
 begin
-  select w.id, w.key into webhook_id, webhook_key
+  select w.id into webhook_id
   from hookpost_private.tests t
   join hookpost_private.webhooks w on w.key = t.webhook
   where t.id = test and t.webhook = any (reach);
@@ -44,8 +42,7 @@ begin
     select json_build_object(
       'id', test, 'webhookId', webhook_id,
       'status', case when r.status_code between 200 and 299 then 'succeeded' when r is null then 'pending' else 'failed' end,
-      'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error,
-      'response', hookpost_private.visible_response(holder, webhook_key, r.response)
+      'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error, 'response', r.response
     )
     from (select) one
     left join hookpost.test_result(test) r on true

@@ -101,14 +101,14 @@ end
 $$;
 
 -- grant: portal
-create or replace function hookpost_private.portal_resume_webhook(token bytea, webhook uuid)
+create or replace function hookpost_private.portal_resume_webhook(token bytea, webhook uuid, recover boolean)
 returns json
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
 begin
-  perform hookpost.resume_webhook((hookpost_private.authorized_webhook(token, 'repair', webhook)).id);
+  perform hookpost.resume_webhook((hookpost_private.authorized_webhook(token, 'repair', webhook)).id, recover);
   return hookpost_private.portal_webhook(token, webhook);
 end
 $$;

@@ -3,7 +3,7 @@
 -- The conditions are those of the index webhooks_without_public_key.
 -- grant: worker
 create or replace function hookpost_private.keys_to_derive(environment text)
-returns table (webhook integer, revision integer, private_key bytea)
+returns table (webhook integer, revision integer, id uuid, private_key jsonb)
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
@@ -11,7 +11,7 @@ as $$
 begin
   perform hookpost_private.begin_step(environment);
   return query
-  select w.key, w.revision, w.private_key
+  select w.key, w.revision, w.id, w.private_key
   from hookpost_private.webhooks w
   where w.signing = 'ed25519' and w.public_key is null and w.deleted_at is null
   limit 500;

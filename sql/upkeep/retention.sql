@@ -1,5 +1,4 @@
--- Removing what is past the retention, and what is left of deleted accounts. It goes in small
--- batches, since dropping partitions would lock `emit` out.
+-- Removing what is past the retention. It goes in small batches, since dropping partitions would lock `emit` out.
 
 -- Removes those of these events that are in the feed, and have no delivery that is pending or was attempted
 -- since `cutoff`. Returns how many.
@@ -61,37 +60,6 @@ begin
   values (looked_at, hookpost_private.steady_now())
   on conflict (singleton) do update set reached = excluded.reached, updated_at = excluded.updated_at;
   return looked_at is not null;
-end
-$$;
-
--- Removes a batch of deleted accounts' events, and then their last traces. Returns whether it got on.
-create or replace function hookpost_private.purge(batch_size integer)
-returns boolean
-language plpgsql
-as $$
-declare
-  job hookpost_private.purges;
-  done integer := 0;
-begin
-  for job in select * from hookpost_private.purges p order by p.id loop
-    done := done + hookpost_private.remove_settled(
-      array(select f.event from hookpost_private.feed f where f.account_key = job.account_key order by f.position limit batch_size), 'infinity'
-    );
-    delete from hookpost_private.discards where ctid = any (array(
-      select d.ctid from hookpost_private.discards d where d.account_key = job.account_key limit batch_size for update skip locked
-    ));
-    done := done + found::integer;
-    if not exists (select from hookpost_private.events e where e.account_key = job.account_key)
-      and not exists (select from hookpost_private.discards d where d.account_key = job.account_key)
-    then
-      perform hookpost_private.remove_webhooks(array(select w.key from hookpost_private.webhooks w where w.account_key = job.account_key));
-      delete from hookpost_private.feed_horizons h where h.account_key = job.account_key;
-      delete from hookpost_private.purges p where p.id = job.id;
-      done := done + 1;
-    end if;
-    exit when done >= batch_size;
-  end loop;
-  return done > 0;
 end
 $$;
 

@@ -68,11 +68,11 @@ set search_path = pg_catalog, pg_temp
 as $$
 declare
   is_new boolean := not exists (select from hookpost_private.accounts a where a.id = account);
-  account_key integer := hookpost_private.ensure_account(account);
+  ensured integer := hookpost_private.ensure_account(account);
   stored hookpost_private.accounts;
   wanted hookpost_private.accounts;
 begin
-  select * into stored from hookpost_private.accounts a where a.key = account_key;
+  select * into stored from hookpost_private.accounts a where a.key = ensured;
   wanted := stored;
   if name is not null then
     wanted.name := hookpost_private.checked_line('name', name, 255);
@@ -92,12 +92,13 @@ begin
   end if;
   update hookpost_private.accounts a
   set name = wanted.name, contacts = wanted.contacts, language = wanted.language
-  where a.key = account_key;
+  where a.key = stored.key;
+  delete from hookpost_private.refused_contacts r where r.account_key = stored.key and not hookpost_private.is_contact(r.account_key, r.contact);
   return true;
 end
 $$;
 
--- Contacts, secrets and keys go now. Workers remove the events and their log in batches.
+-- Contacts, secrets and keys go now. Workers remove its events, their log and the operator's events about it.
 -- grant: app
 create or replace function hookpost.delete_account(account text)
 returns boolean
@@ -107,16 +108,13 @@ set search_path = pg_catalog, pg_temp
 as $$
 declare
   gone integer := hookpost_private.account_key(account);
+  webhooks uuid[];
 begin
   perform from hookpost_private.accounts a where a.key = gone for no key update;
-  perform hookpost.delete_webhook(w.id)
-  from (
-    select w.id from hookpost_private.webhooks w
-    where w.account_key = gone and w.deleted_at is null
-    order by w.key
-    for no key update
-  ) w;
+  webhooks := array(select w.id from hookpost_private.webhooks w where w.account_key = gone and w.deleted_at is null order by w.key for no key update);
+  -- First, so that the operator's events say no more of it.
   delete from hookpost_private.accounts a where a.key = gone;
+  perform hookpost.delete_webhook(id) from unnest(webhooks) id;
   insert into hookpost_private.purges (account_key) values (gone);
   return true;
 end

@@ -35,50 +35,6 @@ language sql
 immutable
 return array(select replace(replace(type, '_', E'\\_'), '*', '%') from unnest(events) type);
 
--- Errors name the header and never show its value.
-create or replace function hookpost_private.checked_headers(headers jsonb, brand text)
-returns jsonb
-language plpgsql
-as $$
-declare
-  reserved constant text[] := '{connection, content-encoding, content-length, content-type, expect, host, keep-alive,
-    proxy-authorization, proxy-connection, te, trailer, transfer-encoding, upgrade, user-agent,
-    webhook-id, webhook-signature, webhook-timestamp}'::text[];
-  header record;
-  problem text;
-  names text[] := array[]::text[];
-  bytes integer := 0;
-  checked jsonb := jsonb_build_object();
-begin
-  if jsonb_typeof(headers) <> 'object' then
-    perform hookpost_private.refuse('headers', 'must be a JSON object of names and values');
-  elsif (select count(*) from jsonb_object_keys(headers)) > 20 then
-    perform hookpost_private.refuse('headers', 'has more than 20 headers');
-  end if;
-  for header in
-    select n.name, lower(n.name collate "C") as folded, jsonb_typeof(h.value) as type, hookpost_private.trimmed(h.value #>> '{}') as value
-    from jsonb_each(headers) h, hookpost_private.trimmed(h.key) n (name)
-  loop
-    bytes := bytes + octet_length(header.name) + octet_length(header.value);
-    problem := case
-      when header.type <> 'string' then 'must have a string as its value'
-      when bytes > 8192 then 'takes the headers past their limit of 8 KiB'
-      when header.name !~ '^[A-Za-z0-9!#$%&''*+.^_`|~-]+$' then 'is not a valid header name'
-      when header.folded = any (reserved) or starts_with(header.folded, lower('x-' || brand || '-' collate "C"))
-        then 'is reserved for the request itself'
-      when header.folded = any (names) then 'is given twice; header names have no letter case'
-      when header.value ~ '[^ -~]' then 'must have a value of printable ASCII on one line'
-    end;
-    if problem is not null then
-      perform hookpost_private.refuse('headers', hookpost_private.shown(header.name) || ' ' || problem);
-    end if;
-    names := names || header.folded;
-    checked := checked || jsonb_build_object(header.name, header.value);
-  end loop;
-  return checked;
-end
-$$;
-
 -- The first key that reads as an operator of a query language, such as $gte, >= or amount__gt, or null.
 create or replace function hookpost_private.filter_operator(filter jsonb)
 returns text
@@ -114,40 +70,6 @@ begin
 end
 $$;
 
-create or replace function hookpost_private.new_secret()
-returns text
-language sql
-return 'whsec_' || encode(hookpost_private.random_key(), 'base64');
-
--- Whether Standard Webhooks libraries can decode it. The last digit's spare bits must be zero.
-create or replace function hookpost_private.is_standard_secret(secret text)
-returns boolean
-language sql
-immutable
-return secret ~ '^whsec_([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{4}|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=|[A-Za-z0-9+/][AQgw]==)$';
-
--- A new secret. Stored ones are not checked again.
-create or replace function hookpost_private.checked_secret(secret text)
-returns text
-language plpgsql
-as $$
-declare
-  hint constant text := 'Leave it out to have one generated.';
-begin
-  if secret is null then
-    perform hookpost_private.refuse('secret', 'must not be empty', hint);
-  elsif secret ~ '^whsec_=*$' then
-    perform hookpost_private.refuse('secret', 'has an empty key after whsec_', hint);
-  elsif secret ~ '^whpk_' then
-    perform hookpost_private.refuse('secret', 'starts with whpk_, which marks a public key');
-  elsif hookpost_private.is_weak_secret(secret) then
-    raise warning using column = 'secret', hint = hint,
-      message = 'secret: its key is shorter than 16 bytes, so it may be guessed from one signed request';
-  end if;
-  return secret;
-end
-$$;
-
 -- The webhook with the changes checked and applied. A JSON null gives the field's default.
 create or replace function hookpost_private.with_changes(w hookpost_private.webhooks, changes jsonb)
 returns hookpost_private.webhooks
@@ -157,7 +79,6 @@ declare
   settings hookpost.settings;
   field text;
   given jsonb;
-  secret text;
 begin
   select * into settings from hookpost.settings;
   for field, given in select c.key, nullif(c.value, 'null') from jsonb_each(changes) c loop
@@ -199,10 +120,10 @@ begin
       when 'ca_certificate' then
         w.ca_certificate := array_to_string(hookpost_private.checked_certificates(hookpost_private.json_text(field, given)), '');
       when 'secret' then
-        secret := hookpost_private.checked_line(field, coalesce(hookpost_private.json_text(field, given), hookpost_private.new_secret()), 255);
-        if secret is null or secret is distinct from w.secret then
-          w.secret := hookpost_private.checked_secret(secret);
-          w.private_key := hookpost_private.random_key();
+        given := hookpost_private.checked_secret_line(field, coalesce(given, hookpost_private.new_secret()), 255);
+        if (given = w.secret or hookpost_private.secret_digest(w.id, given) = w.secret ->> 'digest') is not true then
+          w.secret := hookpost_private.checked_secret(given);
+          w.private_key := hookpost_private.new_private_key();
           w.overlap_until := null;
         end if;
       else

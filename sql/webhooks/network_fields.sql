@@ -22,6 +22,9 @@ begin
   for field, value in select g.key, nullif(g.value, 'null') from jsonb_each(given) g loop
     if field <> all (required || '{scope, audience, auth}'::text[]) then
       perform hookpost_private.refuse('oauth', format('%s is not one of its fields', hookpost_private.shown(field)), fields);
+    elsif field = 'client_secret' then
+      checked := checked || jsonb_strip_nulls(jsonb_build_object(field, hookpost_private.checked_secret_line('oauth.' || field, value, 2048)));
+      continue;
     end if;
     line := hookpost_private.checked_line('oauth.' || field, hookpost_private.json_text('oauth.' || field, value), 2048);
     continue when line is null;

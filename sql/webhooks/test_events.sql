@@ -4,6 +4,7 @@ create or replace function hookpost_private.queue_test(webhook integer, data tex
 returns uuid
 language sql
 begin atomic
+  select hookpost_private.check_nothing_lost(webhook);
   select pg_notify('hookpost', '') from hookpost.settings s where s.notify;
   insert into hookpost_private.tests (webhook, data) values (queue_test.webhook, queue_test.data) returning id;
 end;
@@ -39,13 +40,15 @@ begin
 end
 $$;
 
--- Hands out waiting tests, in the columns of `leased_requests`. Only the current secret signs one.
--- They have 64 slots of their own in each worker, so that a backlog never delays one.
+-- Hands out waiting tests, in the columns of `leased_requests`. Only the current secret signs one, but
+-- the older ones are hidden in its response too. They have 64 slots of their own in each worker, so
+-- that a backlog never delays one.
 -- grant: worker
 create or replace function hookpost_private.claim_tests(environment text, open integer)
 returns table (
   delivery uuid, attempt integer, type text, traceparent text, body text, refusal text,
-  webhook_id uuid, url text, signing text, headers text[], secrets text[], private_keys bytea[], oauth jsonb, ca_certificate text
+  webhook_id uuid, url text, signing text, content_type text, headers jsonb, secrets jsonb[], most_signing integer, private_keys jsonb[],
+  oauth jsonb, ca_certificate text
 )
 language plpgsql
 security definer
@@ -68,7 +71,7 @@ begin
     returning t.*
   )
   select t.id, 1, 'webhook.test', null, b.body collate "default", case when b.body is null then hookpost_private.too_large_error() end,
-    w.id, w.url, w.signing, w.headers, w.secrets[:1], w.private_keys[:1], w.oauth, w.ca_certificate
+    w.id, w.url, w.signing, w.content_type, w.headers, w.secrets, 1, w.private_keys[:1], w.oauth, w.ca_certificate
   from claimed t
   join hookpost_private.destinations w on w.key = t.webhook
   cross join hookpost_private.filled(w.template_parts, hookpost_private.envelope(t.id, 'webhook.test', '1', t.created_at, w.account, null, t.data)) b (body);

@@ -1,4 +1,4 @@
--- A webhook's life: create, change, rotate, pause, resume, delete.
+-- A webhook's life: create, change, pause, delete.
 
 -- grant: app
 create or replace view hookpost.webhooks as
@@ -49,32 +49,37 @@ begin
 end
 $$;
 
--- `fields` are as the changes of `update_webhook`. Those left out get their defaults.
-create or replace function hookpost_private.add_webhook(account text, fields jsonb)
+-- `fields` are as the changes of `update_webhook`. Those left out get their defaults. Whoever has encrypted
+-- any of them gives `prepared`: the `id` that they are bound to, and an encrypted `secret` and `private_key`.
+create or replace function hookpost_private.add_webhook(account text, fields jsonb, prepared jsonb default null)
 returns hookpost.created_webhook
 language plpgsql
 as $$
 declare
-  required constant jsonb := '{"url": null, "events": null, "headers": null, "secret": null, "signing": null, "max_in_flight": null, "ordered": null}'::jsonb;
+  required constant jsonb := '{"url": null, "events": null, "headers": null, "signing": null, "max_in_flight": null, "ordered": null}'::jsonb;
   w hookpost_private.webhooks;
 begin
   w.account_key := hookpost_private.ensure_account(account);
-  w := hookpost_private.with_changes(w, required || (select s.webhook_defaults from hookpost.settings s) || fields);
+  w.id := coalesce((prepared ->> 'id')::uuid, gen_random_uuid());
+  w := hookpost_private.with_changes(
+    w, required || (select s.webhook_defaults from hookpost.settings s) || jsonb_build_object('secret', prepared -> 'secret') || fields
+  );
+  w.private_key := coalesce(prepared -> 'private_key', w.private_key);
   if (select count(*) from hookpost_private.webhooks other where other.account_key = w.account_key and other.deleted_at is null) >= 100 then
     perform hookpost_private.refuse('account', 'has 100 webhooks, which is the limit', 'Delete one first.');
   end if;
   perform hookpost_private.skip_used_keys('hookpost_private.webhooks', (select max(used.key) from hookpost_private.webhooks used));
   insert into hookpost_private.webhooks (
-    account_key, account, url, events, patterns, filter, headers, secret, private_key, description, signing, max_in_flight, rate_limit,
+    id, account_key, account, url, events, patterns, filter, headers, secret, private_key, description, signing, max_in_flight, rate_limit,
     template, template_parts, version, ordered, oauth, ca_certificate
   )
   values (
-    w.account_key, account, w.url, w.events, w.patterns, w.filter, w.headers, w.secret, w.private_key, w.description, w.signing,
+    w.id, w.account_key, account, w.url, w.events, w.patterns, w.filter, w.headers, w.secret, w.private_key, w.description, w.signing,
     w.max_in_flight, w.rate_limit, w.template, w.template_parts, w.version, w.ordered, w.oauth, w.ca_certificate
   )
-  returning key, id into w.key, w.id;
+  returning key into w.key;
   perform hookpost_private.record_change(w.key, 'created', null);
-  return (w.id, w.secret);
+  return (w.id, hookpost_private.clear_text(w.secret));
 end
 $$;
 
@@ -103,7 +108,7 @@ set search_path = pg_catalog, pg_temp
 as $$
 begin
   return hookpost_private.add_webhook(account, (
-    select jsonb_object_agg(f.key, f.value)
+    select hookpost_private.given_in_clear(jsonb_object_agg(f.key, f.value))
     from jsonb_each(jsonb_build_object(
       'url', url, 'events', events, 'headers', headers, 'secret', secret, 'description', description,
       'signing', signing, 'max_in_flight', max_in_flight, 'rate_limit', rate_limit, 'filter', filter,
@@ -115,21 +120,12 @@ begin
 end
 $$;
 
--- grant: app
-create or replace function hookpost.update_webhook(webhook uuid, changes jsonb)
+-- Stores `w` in place of the webhook, which the caller has locked. Says whether they differ.
+create or replace function hookpost_private.save_webhook(stored hookpost_private.webhooks, w hookpost_private.webhooks)
 returns boolean
 language plpgsql
-security definer
-set search_path = pg_catalog, pg_temp
 as $$
-declare
-  stored hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
-  w hookpost_private.webhooks;
 begin
-  if jsonb_typeof(changes) is distinct from 'object' then
-    perform hookpost_private.refuse('changes', 'must be a JSON object', 'For example {"url": "https://example.com/hooks"}');
-  end if;
-  w := hookpost_private.with_changes(stored, changes);
   if w = stored then
     return false;
   end if;
@@ -155,39 +151,20 @@ begin
 end
 $$;
 
--- At most five secrets sign: a further rotation ends the oldest early.
 -- grant: app
-create or replace function hookpost.rotate_secret(webhook uuid, overlap interval default '24 hours')
-returns text
+create or replace function hookpost.update_webhook(webhook uuid, changes jsonb)
+returns boolean
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
-  moment timestamptz := clock_timestamp();
-  new_secret text := hookpost_private.new_secret();
+  stored hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
 begin
-  overlap := coalesce(overlap, '24 hours');
-  if overlap not between '0' and '10 years' then
-    perform hookpost_private.refuse('overlap', 'must be from zero to 10 years');
+  if jsonb_typeof(changes) is distinct from 'object' then
+    perform hookpost_private.refuse('changes', 'must be a JSON object', 'For example {"url": "https://example.com/hooks"}');
   end if;
-  insert into hookpost_private.older_secrets (webhook, replaced_at, expires_at, secret, private_key)
-  values (w.key, moment, moment + overlap, w.secret, w.private_key);
-  delete from hookpost_private.older_secrets o
-  where o.webhook = w.key and o.replaced_at not in (
-    select kept.replaced_at from hookpost_private.older_secrets kept
-    where kept.webhook = w.key and kept.expires_at > moment and overlap > '0'
-    order by kept.replaced_at desc
-    limit 4
-  );
-  update hookpost_private.webhooks
-  set secret = new_secret,
-    private_key = hookpost_private.random_key(),
-    overlap_until = (select max(o.expires_at) from hookpost_private.older_secrets o where o.webhook = w.key)
-  where key = w.key;
-  perform hookpost_private.record_change(w.key, 'rotated', w);
-  return new_secret;
+  return hookpost_private.save_webhook(stored, hookpost_private.with_changes(stored, hookpost_private.given_in_clear(changes)));
 end
 $$;
 
@@ -208,25 +185,6 @@ begin
 end
 $$;
 
--- The new generation leaves the old one's deliveries and failure count behind.
--- grant: app
-create or replace function hookpost.resume_webhook(webhook uuid)
-returns boolean
-language plpgsql
-security definer
-set search_path = pg_catalog, pg_temp
-as $$
-declare
-  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
-begin
-  if w.pause_reason is not null then
-    update hookpost_private.webhooks set pause_reason = null, paused_at = null, generation = generation + 1 where key = w.key;
-    perform hookpost_private.record_change(w.key, 'resumed', w);
-  end if;
-  return w.pause_reason is not null;
-end
-$$;
-
 -- The row stays, emptied, for as long as the log has deliveries of it.
 -- grant: app
 create or replace function hookpost.delete_webhook(webhook uuid)
@@ -241,7 +199,7 @@ begin
   -- First, since the operator is told nothing of a deleted webhook.
   perform hookpost_private.record_change(w.key, 'deleted', w);
   update hookpost_private.webhooks
-  set deleted_at = clock_timestamp(), url = '', secret = '', private_key = '', headers = '{}', filter = null, description = null,
+  set deleted_at = clock_timestamp(), url = '', secret = '""', private_key = '""', headers = '{}', filter = null, description = null,
     template = null, template_parts = null, oauth = null, ca_certificate = null
   where key = w.key;
   delete from hookpost_private.older_secrets o where o.webhook = w.key;

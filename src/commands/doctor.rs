@@ -5,14 +5,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use hookpost_secrets::Keys;
 use hookpost_worker::Proxy;
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tokio_postgres::Client;
 use tokio_postgres::error::SqlState;
+use tokio_postgres::types::Type;
 use tracing::level_filters::LevelFilter;
 
+use super::encryption::EncryptionArgs;
 use super::network::NetworkArgs;
 use crate::client_certificate::Files;
 use crate::database::{self, CHANNEL, DatabaseArgs, DirectArgs, Target};
@@ -33,6 +36,9 @@ pub struct Args {
 
     #[command(flatten)]
     network: NetworkArgs,
+
+    #[command(flatten)]
+    encryption: EncryptionArgs,
 }
 
 #[derive(Default)]
@@ -63,7 +69,8 @@ pub async fn run(args: Args) -> Result<()> {
     if let Some(files) = args.network.client_certificate() {
         report_client_certificate(&files, &mut report);
     }
-    let examined = examine(&client, direct, proxy, &mut report).await;
+    let keys = read_keys(&args.encryption, &mut report);
+    let examined = examine(&client, direct, proxy, &keys, &mut report).await;
     process::print(report.text.as_bytes())?;
     examined?;
     ensure!(report.problems == 0, "problems found: {}", report.problems);
@@ -74,6 +81,7 @@ async fn examine(
     client: &Client,
     direct: Option<Target>,
     proxy: Option<Proxy>,
+    keys: &Keys,
     report: &mut Report,
 ) -> Result<()> {
     let standing = Schema::embedded().standing(Installed::read(client).await?.as_ref());
@@ -93,8 +101,13 @@ async fn examine(
     }
     report.line("ok", standing);
 
-    let sql = "select * from hookpost_private.findings() order by is_problem desc";
-    let findings = match client.query_typed(sql, &[]).await {
+    let sql = "select * from hookpost_private.encryption_findings($1)
+               union all select * from hookpost_private.findings()
+               order by is_problem desc";
+    let findings = match client
+        .query_typed(sql, &[(&keys.ids(), Type::TEXT_ARRAY)])
+        .await
+    {
         Err(error) if error.code() == Some(&SqlState::INSUFFICIENT_PRIVILEGE) => {
             return report_missing_rights(client, report).await;
         }
@@ -112,9 +125,34 @@ async fn examine(
         ),
     }
     for row in findings {
-        report.finding(row.get("is_problem"), row.get("cause"), row.get("fix"));
+        match row.get("is_problem") {
+            Some(is_problem) => report.finding(is_problem, row.get("cause"), row.get("fix")),
+            None => report.line("ok", row.get::<_, &str>("cause")),
+        }
     }
     report_disk_use(client, report).await
+}
+
+/// A bad key is a finding, and the rest is checked without it.
+fn read_keys(args: &EncryptionArgs, report: &mut Report) -> Keys {
+    let keys = args.keys().unwrap_or_else(|error| {
+        report.finding(
+            true,
+            &format!("{error:#}."),
+            "No worker or portal starts with it.",
+        );
+        Keys::default()
+    });
+    if keys.first().is_some() {
+        report.line(
+            "ok",
+            format!(
+                "--encryption-key has, by their ids: {}.",
+                keys.ids().join(", ")
+            ),
+        );
+    }
+    keys
 }
 
 async fn report_proxy(client: &Client, proxy: &Proxy, report: &mut Report) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod dev;
 mod doctor;
+mod encryption;
 mod import;
 mod listen;
 mod migrate;

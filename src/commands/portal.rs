@@ -11,12 +11,13 @@ use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use deadpool_postgres::Pool;
-use hookpost_portal::Resolver;
+use hookpost_portal::Options;
 use tokio::net::TcpListener;
 use tokio_postgres::error::SqlState;
 use tokio_util::sync::CancellationToken;
 
-use crate::database::{self, DatabaseArgs, Target};
+use super::encryption::EncryptionArgs;
+use crate::database::{self, Admission, DatabaseArgs, Target};
 use crate::process::{self, LogArgs};
 
 const POOL_SIZE: usize = 10;
@@ -30,6 +31,9 @@ pub struct Args {
     #[command(flatten)]
     database: DatabaseArgs,
 
+    #[command(flatten)]
+    encryption: EncryptionArgs,
+
     /// Where to serve plain HTTP, for a proxy that adds TLS
     #[arg(long, env = "HOOKPOST_LISTEN", value_name = "ADDR")]
     #[arg(default_value = "127.0.0.1:8080", value_parser = process::listen_address)]
@@ -40,6 +44,10 @@ pub struct Args {
     #[arg(value_parser = process::listen_address)]
     metrics_listen: Option<SocketAddr>,
 
+    /// Must equal the database's setting `environment`, once that is set
+    #[arg(long, env = "HOOKPOST_ENVIRONMENT", value_name = "NAME")]
+    environment: Option<String>,
+
     #[command(flatten)]
     log: LogArgs,
 }
@@ -47,18 +55,24 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<()> {
     args.log.start();
     let shutdown = process::shutdown_token()?;
+    let options = Options {
+        keys: args.encryption.keys()?,
+        environment: args.environment,
+        ..Options::default()
+    };
     let target = args.database.target()?;
     let listener = process::bind("--listen", args.listen).await?;
     let metrics_listener = match args.metrics_listen {
         Some(address) => Some(process::bind("--metrics-listen", address).await?),
         None => None,
     };
-    serve(&target, listener, metrics_listener, shutdown).await
+    serve(&target, options, listener, metrics_listener, shutdown).await
 }
 
 /// Serves until `shutdown`. While it waits for the database, it answers that it is not available.
 pub async fn serve(
     target: &Target,
+    options: Options,
     listener: TcpListener,
     metrics_listener: Option<TcpListener>,
     shutdown: CancellationToken,
@@ -67,7 +81,7 @@ pub async fn serve(
     let connections = MAX_CONNECTIONS.min(process::raise_open_file_limit()? / 2) as usize;
     let address = listener.local_addr()?;
     let pool = database::pool(target, POOL_SIZE)?;
-    let mut router = hookpost_portal::router(pool.clone(), Resolver::system());
+    let mut router = hookpost_portal::router(pool.clone(), options.clone());
     if let Some(listener) = metrics_listener {
         tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
         let metrics;
@@ -78,12 +92,19 @@ pub async fn serve(
     let has_started = Arc::new(AtomicBool::new(false));
     let router = router.layer(from_fn_with_state(has_started.clone(), unready_until));
     let server = hookpost_portal::serve(listener, router, connections, shutdown.clone());
+    let admission = Admission {
+        part: "portal",
+        environment: options.environment.as_deref(),
+        keys: &options.keys,
+    };
     let lifetime = async {
         database::wait_until_ready(target, &pool).await?;
         check_rights(&pool).await?;
+        admission.ask(&pool).await?;
         has_started.store(true, Ordering::Relaxed);
         tracing::info!("portal started at http://{address}");
-        shutdown.cancelled().await;
+        let following = admission.follow_environment(&pool);
+        shutdown.run_until_cancelled(following).await.transpose()?;
         tokio::time::sleep(GRACE).await;
         Ok(())
     };

@@ -10,6 +10,7 @@ use axum::Router;
 use axum::http::StatusCode;
 use axum::http::header::CONNECTION;
 use axum::routing::get;
+use futures_util::TryFutureExt;
 use hookpost_worker::send::Network;
 use hookpost_worker::{Mailer, Options};
 use tokio::net::TcpListener;
@@ -17,9 +18,10 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::encryption::EncryptionArgs;
 use super::network::NetworkArgs;
 use crate::client_certificate::Files;
-use crate::database::{self, DatabaseArgs, DirectArgs, Target};
+use crate::database::{self, Admission, DatabaseArgs, DirectArgs, Target};
 use crate::process::{self, LogArgs};
 use crate::{pem, system_trust};
 
@@ -33,6 +35,9 @@ pub struct Args {
 
     #[command(flatten)]
     direct: DirectArgs,
+
+    #[command(flatten)]
+    encryption: EncryptionArgs,
 
     /// The most requests to have open at once
     #[arg(
@@ -81,6 +86,7 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<()> {
     args.log.start();
     let shutdown = process::shutdown_token()?;
+    let keys = args.encryption.keys()?;
     let target = args.database.target()?;
     let direct = args.direct.target(&target)?;
     let mut authorities = system_trust::authorities()?;
@@ -114,6 +120,7 @@ pub async fn run(args: Args) -> Result<()> {
         mail,
         metrics_listener,
         environment: args.environment,
+        keys,
     };
     work(&target, direct, options, shutdown).await
 }
@@ -127,9 +134,14 @@ pub async fn work(
 ) -> Result<()> {
     fit_sockets(&mut options.network, process::raise_open_file_limit()?);
     let pool = database::pool(target, POOL_SIZE)?;
+    let admission = Admission {
+        part: "worker",
+        environment: options.environment.as_deref(),
+        keys: &options.keys,
+    };
     let waiting = async {
         tokio::select! {
-            ready = database::wait_until_ready(target, &pool) => ready,
+            ready = database::wait_until_ready(target, &pool).and_then(|()| admission.ask(&pool)) => ready,
             result = answer_probes(options.metrics_listener.as_ref()) => result,
         }
     };

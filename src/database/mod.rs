@@ -1,5 +1,6 @@
 //! Connecting to PostgreSQL.
 
+mod admission;
 mod listener;
 mod parameters;
 mod passfile;
@@ -12,6 +13,7 @@ use std::env;
 
 use anyhow::{Context, Result, ensure};
 
+pub use self::admission::{Admission, check_keys};
 pub use self::listener::{CHANNEL, listen};
 pub use self::pool::{pool, wait_until_ready};
 pub use self::target::Target;

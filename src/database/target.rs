@@ -1,6 +1,7 @@
 //! A database to connect to, on one host or several.
 
 use std::error::Error as _;
+use std::future::poll_fn;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,9 +13,9 @@ use openssl::ssl;
 use postgres_openssl::MakeTlsConnector;
 use tokio::net::lookup_host;
 use tokio::time::timeout;
-use tokio_postgres::error::SqlState;
+use tokio_postgres::error::{Severity, SqlState};
 use tokio_postgres::tls::MakeTlsConnect;
-use tokio_postgres::{Client, Config, Error, Socket};
+use tokio_postgres::{AsyncMessage, Client, Config, Error, Socket};
 
 use super::settings::Settings;
 use super::{parameters, tls};
@@ -74,11 +75,21 @@ impl Target {
 
     /// One connection, driven by a task of its own.
     pub async fn client(&self) -> Result<Client> {
-        let (client, connection) = self
+        let (client, mut connection) = self
             .connect()
             .await
             .with_context(|| format!("cannot connect to the database at {self}"))?;
-        tokio::spawn(connection);
+        // It logs the server's warnings, such as that of an upgrade which has changed a setting.
+        tokio::spawn(async move {
+            while let Some(Ok(message)) = poll_fn(|context| connection.poll_message(context)).await
+            {
+                if let AsyncMessage::Notice(notice) = message
+                    && notice.parsed_severity() == Some(Severity::Warning)
+                {
+                    tracing::warn!("{}", notice.message());
+                }
+            }
+        });
         Ok(client)
     }
 

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import {
   declare,
   eventually,
+  follow,
   newAccount,
   newPage,
   row,
@@ -34,6 +35,28 @@ test("two tabs' changes to different fields both stay, and a clash is told", asy
   assert.equal((await webhook.stored()).rate_limit, 5);
   await submit(first, "Save changes");
   assert.equal((await webhook.stored()).rate_limit, 9);
+});
+
+test("after Back, saving changes only what is edited then", async (t) => {
+  const [account, page] = [await newAccount(), await newPage(t)];
+  for (const event of ["b.made", "c.made"]) await declare(t, event);
+  const headers = { "X-Old": "old" };
+  const webhook = await account.webhook(200, { events: ["b.made"], headers, rate_limit: 5 });
+  await page.goto(`${webhook.page}/settings`);
+  await page.getByLabel("Remove").check();
+  await page.getByLabel("Rate limit").fill("6");
+  await page.getByLabel("c.made").check();
+  await follow(page, "History");
+  await page.waitForURL("**/history");
+  await declare(t, "a.made");
+  await webhook.update({ headers: { ...headers, Authorization: "new" }, rate_limit: 9 });
+  const before = await webhook.stored();
+
+  await page.goBack();
+  await page.getByLabel("Description").fill("Billing");
+  await submit(page, "Save changes");
+
+  assert.deepEqual(await webhook.stored(), { ...before, description: "Billing" });
 });
 
 test("what was typed stays when the link has ended", async (t) => {

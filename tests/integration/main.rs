@@ -19,5 +19,6 @@ mod moving;
 mod notices;
 mod portal;
 mod schema;
+mod secrets;
 mod sending;
 mod webhooks;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -35,6 +36,7 @@ const pod = (name: string): Pod =>
   objects.find((o) => o.metadata.name === `hookpost-${name}` && o.spec.template).spec.template;
 const [job, worker, portal] = [pod("migrate"), pod("worker"), pod("portal")];
 const database = await startDatabase();
+const encryptionKey = randomBytes(32).toString("base64");
 
 /** With the Secret that the guide creates, less what is optional. */
 function container({ spec: { containers } }: Pod): Container {
@@ -42,6 +44,7 @@ function container({ spec: { containers } }: Pod): Container {
   const fromSecret = ({ name, key, optional }: SecretKey) => {
     const command = guideBlock(`create secret generic ${name} `);
     assert.ok(command.includes(`\n${key}=`), `the guide lacks ${key}`);
+    if (key === "encryption-key") return encryptionKey;
     const [role] = matches(command, new RegExp(`^${key}=postgres://(\\w+)`, "gm"));
     return optional ? "" : database.url(role!);
   };

@@ -5,6 +5,7 @@ use std::error::Error;
 use std::time::Duration;
 use std::{io, iter};
 
+use hookpost_secrets::Unreadable;
 use nix::errno::Errno;
 
 use crate::tls;
@@ -45,6 +46,16 @@ pub enum Failure {
     /// The worker's fault and not the receiver's, such as having no socket left.
     #[error("the worker could not send: {0}")]
     Own(String),
+}
+
+impl From<Unreadable> for Failure {
+    /// A secret is lost only in a pause, which has overtaken this request.
+    fn from(error: Unreadable) -> Self {
+        match error {
+            Unreadable::MissingKey(_) | Unreadable::Lost(_) => Self::Own(error.to_string()),
+            Unreadable::Damaged(_) => Self::InvalidWebhook(error.to_string()),
+        }
+    }
 }
 
 impl Failure {

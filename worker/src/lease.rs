@@ -49,7 +49,7 @@ pub async fn read(worker: &Worker, lease: i64, start_by: Instant) -> Result<Vec<
         (&lease as _, Type::INT8),
     ];
     while Instant::now() < start_by {
-        let mut reader = RequestReader::default();
+        let mut reader = RequestReader::new(&worker.keys);
         let read = |row: &Row| {
             let claim = Claim {
                 lease,

@@ -5,13 +5,16 @@
 
 mod database;
 mod dispatch;
+mod encrypt;
 mod failure;
 pub mod guard;
+mod hide;
 mod lease;
 mod mail;
 mod metrics;
 mod monitoring;
 mod oauth;
+mod old_responses;
 mod proxy;
 mod request;
 mod resolve;
@@ -26,10 +29,12 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use deadpool_postgres::Pool;
+use hookpost_secrets::Keys;
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
+use uuid::Uuid;
 
 use crate::database::Database;
 pub use crate::mail::Mailer;
@@ -45,6 +50,7 @@ pub struct Options {
     pub mail: Option<Mailer>,
     pub metrics_listener: Option<TcpListener>,
     pub environment: Option<String>,
+    pub keys: Keys,
 }
 
 /// Works until `shutdown`, then finishes and reports the open requests. It outlasts every fault of
@@ -57,7 +63,9 @@ pub async fn run(
 ) -> Result<()> {
     let worker = Arc::new(Worker {
         database: Database::new(pool, shutdown.clone()),
+        id: Uuid::new_v4(),
         environment: options.environment,
+        keys: options.keys,
         wake,
         intake_behind: Notify::new(),
         mail_waiting: Notify::new(),
@@ -78,7 +86,9 @@ pub async fn run(
             mail::run(&worker, options.mail),
             worker.until_shutdown(upkeep::sweep(&worker)),
             worker.until_shutdown(upkeep::keep_up(&worker)),
+            worker.until_shutdown(old_responses::clean(&worker)),
         )?;
+        upkeep::sign_off(&worker).await;
         Ok(())
     }))
     .await?

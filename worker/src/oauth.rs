@@ -36,10 +36,10 @@ const ERROR_CODES: [&str; 11] = [
 
 /// A webhook's `oauth`.
 #[derive(Clone, PartialEq, Deserialize)]
-pub struct Credentials {
+pub struct Credentials<Secret = String> {
     token_url: String,
     client_id: String,
-    client_secret: String,
+    pub client_secret: Secret,
     scope: Option<String>,
     audience: Option<String>,
     auth: Auth,
@@ -50,6 +50,22 @@ pub struct Credentials {
 enum Auth {
     Basic,
     Post,
+}
+
+impl<Stored> Credentials<Stored> {
+    pub fn decrypted<E>(
+        self,
+        decrypt: impl FnOnce(Stored) -> Result<String, E>,
+    ) -> Result<Credentials, E> {
+        Ok(Credentials {
+            client_secret: decrypt(self.client_secret)?,
+            token_url: self.token_url,
+            client_id: self.client_id,
+            scope: self.scope,
+            audience: self.audience,
+            auth: self.auth,
+        })
+    }
 }
 
 impl Credentials {
@@ -153,20 +169,6 @@ impl Token {
                 .and_then(|life| asked_at.checked_add(kept_for(life))),
         })
     }
-
-    /// The text without the token, which a receiver may quote in its answer. The text may have been
-    /// cut off in the middle of it.
-    pub fn hidden_in(&self, text: &str) -> String {
-        const MARK: &str = "[token]";
-        const SHORTEST_PART: usize = 8;
-        let token = &self.authorization.to_str().expect("it is printable")["Bearer ".len()..];
-        let text = text.replace(token, MARK);
-        let lengths = SHORTEST_PART..=token.len().min(text.len());
-        let before = lengths.rev().find_map(|n| text.strip_suffix(&token[..n]));
-        before
-            .map(|before| before.to_owned() + MARK)
-            .unwrap_or(text)
-    }
 }
 
 /// Zero is how some say that a token does not expire.
@@ -205,22 +207,5 @@ mod tests {
             let kept_for = token.good_until.map(|time| (time - now).as_secs());
             assert_eq!(kept_for, seconds, "{expires_in}");
         }
-    }
-
-    #[test]
-    fn a_token_is_hidden_wherever_a_text_is_cut_off() {
-        let secret = "0123456789abcdefghijklmnopqrstuv";
-        let token = token(json!({"access_token": secret}), Instant::now());
-        let text = format!("é {secret} is not {secret}.");
-
-        for end in 2..=text.len() {
-            let shown = token.hidden_in(&text[..end]);
-
-            assert!(
-                shown.starts_with('é') && !shown.contains(&secret[..8]),
-                "{shown}"
-            );
-        }
-        assert_eq!(token.hidden_in(&text), "é [token] is not [token].");
     }
 }

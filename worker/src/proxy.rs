@@ -26,7 +26,7 @@ pub struct Proxy {
     /// Without the login.
     url: Url,
     port: u16,
-    login: Option<HeaderValue>,
+    pub(crate) login: Option<HeaderValue>,
     /// When it began, and what it found.
     last_check: Mutex<Option<(Instant, Result<bool, Failure>)>>,
 }

@@ -1,9 +1,14 @@
 //! A request and where it goes, as the database hands them out.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
+use hookpost_secrets::{
+    CLIENT_SECRET, Keys, PRIVATE_KEY, SECRET, Stored, Unreadable, header_field,
+};
 use hookpost_verifier::Signer;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use tokio_postgres::Row;
@@ -12,6 +17,7 @@ use url::Url;
 use uuid::Uuid;
 
 use crate::failure::Failure;
+use crate::hide::Confidential;
 use crate::oauth::Credentials;
 
 pub struct Request {
@@ -28,7 +34,10 @@ pub struct Destination {
     pub webhook_id: HeaderValue,
     pub url: Url,
     pub headers: HeaderMap,
+    /// If it is not that of JSON.
+    pub content_type: Option<HeaderValue>,
     pub signer: Signer,
+    secrets: Vec<String>,
     /// Whether the Standard Webhooks headers are also sent under Svix's names.
     pub is_svix: bool,
     pub oauth: Option<Credentials>,
@@ -37,17 +46,27 @@ pub struct Destination {
 }
 
 /// Reads rows of which only the first of each webhook has the destination.
-#[derive(Default)]
-pub(crate) struct RequestReader {
+pub(crate) struct RequestReader<'a> {
+    keys: &'a Keys,
     destination: Option<Result<Arc<Destination>, Failure>>,
 }
 
-impl RequestReader {
+impl<'a> RequestReader<'a> {
+    pub fn new(keys: &'a Keys) -> Self {
+        Self {
+            keys,
+            destination: None,
+        }
+    }
+
     /// None for a row with neither a body nor a refusal.
     pub fn read(&mut self, row: &Row) -> Result<Option<Request>> {
         if let Some(id) = row.try_get("webhook_id")? {
-            let destination = Destination::read(id, row);
-            let invalid = |error| Failure::InvalidWebhook(format!("{error:#}"));
+            let destination = Destination::read(id, row, self.keys);
+            let invalid = |error: anyhow::Error| match error.downcast::<Unreadable>() {
+                Ok(unreadable) => unreadable.into(),
+                Err(error) => Failure::InvalidWebhook(format!("{error:#}")),
+            };
             self.destination = Some(destination.map(Arc::new).map_err(invalid));
         }
         let body: Option<String> = row.try_get("body")?;
@@ -69,32 +88,74 @@ impl RequestReader {
 }
 
 impl Destination {
-    fn read(webhook: Uuid, row: &Row) -> Result<Self> {
+    fn read(webhook: Uuid, row: &Row, keys: &Keys) -> Result<Self> {
         let id = webhook.to_string();
+        let decrypt = |field: &str, stored| keys.decrypt(webhook, field, stored);
+        let decrypt_all = |column, field| -> Result<Vec<String>> {
+            let stored: Option<Vec<Json<Stored>>> = row.try_get(column)?;
+            let stored = stored.into_iter().flatten();
+            stored
+                .map(|Json(stored)| Ok(decrypt(field, stored)?))
+                .collect()
+        };
+
         let mut headers = HeaderMap::new();
-        let names_and_values: Option<Vec<&str>> = row.try_get("headers")?;
-        for [name, value] in names_and_values.unwrap_or_default().as_chunks().0 {
-            let mut value = HeaderValue::from_str(value)?;
+        let stored: Option<Json<BTreeMap<String, Stored>>> = row.try_get("headers")?;
+        for (name, stored) in stored.into_iter().flat_map(|Json(headers)| headers) {
+            let mut value = HeaderValue::try_from(decrypt(&header_field(&name), stored)?)?;
             value.set_sensitive(true);
             headers.insert(name.parse::<HeaderName>()?, value);
         }
-        let secrets: Vec<&str> = row.try_get("secrets")?;
-        let private_keys: Vec<&[u8]> = row.try_get("private_keys")?;
-        let private_keys: Result<Vec<_>, _> =
-            private_keys.into_iter().map(<[u8; 32]>::try_from).collect();
+        let secrets = decrypt_all("secrets", SECRET)?;
+        let most_signing = row.try_get::<_, Option<i32>>("most_signing")?;
+        let signing_secrets =
+            &secrets[..most_signing.map_or(Ok(secrets.len()), usize::try_from)?];
+        let private_keys = decrypt_all("private_keys", PRIVATE_KEY)?;
+        let private_keys: Result<Vec<_>> =
+            private_keys.iter().map(|text| private_key(text)).collect();
         let signing: &str = row.try_get("signing")?;
         let is_svix = signing == "svix";
         let signing = if is_svix { "standard" } else { signing }.parse()?;
-        let oauth: Option<Json<Credentials>> = row.try_get("oauth")?;
+        let oauth: Option<Json<Credentials<Stored>>> = row.try_get("oauth")?;
+        let oauth =
+            oauth.map(|Json(oauth)| oauth.decrypted(|stored| decrypt(CLIENT_SECRET, stored)));
+        let content_type: Option<&str> = row.try_get("content_type")?;
         let own_authority: Option<&str> = row.try_get("ca_certificate")?;
         Ok(Self {
             url: Url::parse(row.try_get("url")?).context("the URL")?,
-            signer: Signer::new(signing, &id, &secrets, &private_keys?)?,
+            signer: Signer::new(signing, &id, signing_secrets, &private_keys?)?,
+            secrets,
             webhook_id: id.try_into()?,
             headers,
+            content_type: content_type.map(HeaderValue::from_str).transpose()?,
             is_svix,
-            oauth: oauth.map(|Json(oauth)| oauth),
+            oauth: oauth.transpose()?,
             own_authority: own_authority.map(Arc::from),
         })
     }
+
+    /// What no stored response may repeat, with these values of further headers.
+    pub fn confidential<'a>(
+        &'a self,
+        logins: impl Iterator<Item = &'a HeaderValue>,
+    ) -> Confidential {
+        let mut confidential = Confidential::default();
+        confidential.add_url(&self.url);
+        for value in self.headers.values().chain(logins) {
+            confidential.add_header(value.to_str().expect("it is printable"));
+        }
+        let client_secret = self.oauth.as_ref().map(|oauth| &oauth.client_secret);
+        for secret in self.secrets.iter().chain(client_secret) {
+            confidential.add_secret(secret);
+        }
+        confidential
+    }
+}
+
+/// An Ed25519 key, from the base64 in which it is stored.
+pub fn private_key(text: &str) -> Result<[u8; 32]> {
+    let bytes = BASE64_STANDARD.decode(text).ok();
+    bytes
+        .and_then(|bytes| bytes.try_into().ok())
+        .context("its Ed25519 key is damaged")
 }

@@ -107,11 +107,15 @@ impl Sender {
         let duration = started_at.elapsed();
         let answer = match head {
             Ok((exchange, token)) => {
-                let mut answer = self.transport.finish(exchange, excerpt, deadline).await;
-                if let Some(token) = token {
-                    answer.excerpt = answer.excerpt.map(|text| token.hidden_in(&text));
-                }
-                Ok(answer)
+                let confidential = || {
+                    let destination = request.destination.as_ref().expect("it was sent there");
+                    let token = token.as_ref().map(|token| &token.authorization);
+                    destination.confidential(token.into_iter().chain(self.transport.proxy_login()))
+                };
+                Ok(self
+                    .transport
+                    .finish(exchange, excerpt, confidential, deadline)
+                    .await)
             }
             Err(failure) => Err(Box::pin(self.transport.blame(failure)).await),
         };
@@ -194,7 +198,10 @@ impl Sender {
         let mut headers = destination.headers.clone();
         headers.reserve(14);
         let json = HeaderValue::from_static("application/json; charset=utf-8");
-        headers.entry(CONTENT_TYPE).or_insert(json);
+        headers.insert(
+            CONTENT_TYPE,
+            destination.content_type.clone().unwrap_or(json),
+        );
         headers.insert(USER_AGENT, self.user_agent.clone());
         let values = [
             destination.webhook_id.clone(),

@@ -38,7 +38,7 @@ async fn claim(worker: &Worker, open: usize) -> Result<Vec<Request>> {
         (&worker.environment as _, Type::TEXT),
         (&open as _, Type::INT4),
     ];
-    let mut reader = RequestReader::default();
+    let mut reader = RequestReader::new(&worker.keys);
     let claimed = worker
         .database
         .rows(sql, &parameters, |row| reader.read(row));

@@ -4,8 +4,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use hookpost_secrets::Keys;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use crate::database::Database;
 use crate::failure::Failure;
@@ -13,7 +15,9 @@ use crate::metrics::Metrics;
 
 pub struct Worker {
     pub database: Database,
+    pub id: Uuid,
     pub environment: Option<String>,
+    pub keys: Keys,
     /// Notified when there may be something to claim.
     pub wake: Arc<Notify>,
     /// Notified while more events have committed than one poll takes in.

@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::input::{Body, Key, Path};
 use crate::error::Result;
-use crate::model::{List, NewTest, Rotation, Secret, Test, Webhook, WebhookFields};
+use crate::model::{List, NewTest, Resumption, Rotation, Secret, Test, Webhook, WebhookFields};
 use crate::state::Portal;
 
 pub fn routes() -> OpenApiRouter<Portal> {
@@ -107,11 +107,15 @@ async fn pause_webhook(key: Key, Path(id): Path<Uuid>) -> Result<Json<Webhook>> 
 
 /// Resume a webhook
 ///
-/// Only new events are sent. To get the missed ones, recover.
-#[utoipa::path(post, path = "/v1/webhooks/{id}/resume", tag = "Webhooks",
+/// With `recover`, all that it has missed is sent too. Without it, only new events are.
+#[utoipa::path(post, path = "/v1/webhooks/{id}/resume", tag = "Webhooks", request_body = Option<Resumption>,
     responses((status = OK, description = "The active webhook.", body = Webhook)))]
-async fn resume_webhook(key: Key, Path(id): Path<Uuid>) -> Result<Json<Webhook>> {
-    key.resume_webhook(id).await.map(Json)
+async fn resume_webhook(
+    key: Key,
+    Path(id): Path<Uuid>,
+    Body(resumption): Body<Resumption>,
+) -> Result<Json<Webhook>> {
+    key.resume_webhook(id, resumption).await.map(Json)
 }
 
 /// Reveal a webhook's secret
@@ -132,7 +136,8 @@ async fn rotate_secret(
     Path(id): Path<Uuid>,
     Body(rotation): Body<Rotation>,
 ) -> Result<Json<Secret>> {
-    key.rotate_secret(id, rotation).await.map(Json)
+    let secret = key.rotate_secret(id, rotation).await?;
+    key.reveal(id, secret).map(Json)
 }
 
 /// Send a test event

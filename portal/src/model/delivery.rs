@@ -92,8 +92,8 @@ pub struct Attempt {
     /// Why there was no response.
     #[schema(required)]
     pub error: Option<String>,
-    /// The first 1 KiB of a failed attempt's response. A read-only key gets `[hidden]` where it
-    /// repeats the URL's query, a custom header's value or a secret.
+    /// The first 1 KiB of a failed attempt's response. It has `[hidden]` where it repeated the URL's path
+    /// or query, a custom header's value, a token or a secret.
     #[schema(required)]
     pub response: Option<String>,
 }

@@ -26,7 +26,8 @@ pub enum Action {
 #[derive(Deserialize, Serialize, ToSchema)]
 pub struct Change {
     pub at: Timestamp,
-    /// A link's holder, a key's name, a part of the application, or `hookpost` for an automatic pause.
+    /// A link's holder or else `link`, a key's name or else its ending, a part of the application or else
+    /// `application`, or `hookpost` for an automatic pause.
     pub actor: String,
     pub action: Action,
     /// By field, `{"old": …, "new": …}`, or `{"changed": true}` for a secret or the headers. For

@@ -74,6 +74,12 @@ pub struct ApiKey {
     pub webhook_id: Option<Uuid>,
     pub read_only: bool,
     pub created_at: Timestamp,
+    /// Who made it, as the `actor` of a change. Null if that is not known.
+    #[schema(required)]
+    pub created_by: Option<String>,
+    /// The key that made it. Revoking that revokes this one too.
+    #[schema(required)]
+    pub created_by_key: Option<Uuid>,
 }
 
 #[derive(Deserialize, Serialize, ToSchema)]

@@ -11,7 +11,7 @@ use super::RawJson;
 #[serde(rename_all = "camelCase")]
 pub struct Webhook {
     pub id: Uuid,
-    /// A read-only key gets it without its query, which may hold a token.
+    /// A read-only key gets only its origin and a short first segment, since the rest may be a credential.
     pub url: String,
     #[schema(required)]
     pub description: Option<String>,
@@ -95,12 +95,14 @@ pub enum State {
 }
 
 /// `manual`: on request. `gone`: the receiver answered 410. `failures`: too many in a row.
+/// `lost_secrets`: its secret, header values and client secret must be set again before it can resume.
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum PauseReason {
     Manual,
     Gone,
     Failures,
+    LostSecrets,
 }
 
 /// `standard` and `ed25519` add the Standard Webhooks headers to the signature of `hmac`. `svix` is
@@ -119,11 +121,11 @@ pub enum Signing {
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Oauth {
-    /// An `https` URL on a public host. A read-only key gets it without its query.
+    /// An `https` URL on a public host. A read-only key gets it shortened, as `url`.
     #[schema(example = "https://login.example.com/token")]
     pub token_url: String,
     pub client_id: String,
-    /// It cannot be read back. It may be left out while the token URL stays the same.
+    /// It cannot be read back. It may be left out while the token URL and the webhook's URL stay the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(write_only)]
     pub client_secret: Option<String>,
@@ -146,7 +148,7 @@ pub enum ClientAuth {
 #[derive(Debug, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WebhookFields {
-    /// An `https` URL on a public host.
+    /// An `https` URL on a public host. A change of it must set or remove each header and the client secret.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "given")]
     #[schema(nullable = false, example = "https://hooks.example.com/in")]
@@ -233,6 +235,13 @@ pub struct Rotation {
     /// How long the old secret also signs; a day by default. Zero ends all older secrets at once.
     #[schema(minimum = 0, maximum = 311_040_000)]
     pub overlap_seconds: Option<f64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Resumption {
+    /// Whether to send all that the webhook has missed too, before any new event of an ordered webhook.
+    pub recover: Option<bool>,
 }
 
 #[derive(Deserialize, Serialize, ToSchema)]

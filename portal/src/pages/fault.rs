@@ -38,7 +38,7 @@ impl Fault {
 
     /// Passes on an error that no other value would cure.
     pub fn of(error: Error, t: &Text) -> Result<Self> {
-        if error.kind != Kind::InvalidValue {
+        if error.kind != Kind::InvalidValue && error.reason != Some(Reason::Widened) {
             return Err(error);
         }
         let texts = t.forms;
@@ -48,6 +48,12 @@ impl Fault {
         let (field, text, value) = match (field, error.reason) {
             (_, Some(Reason::Unresolved(host))) => (field, texts.fault_unresolved, host),
             (_, Some(Reason::LetterCase(meant))) => (field, texts.fault_letter_case, meant),
+            ("headers", Some(Reason::Credentials(names))) => {
+                (field, texts.fault_headers_again, names)
+            }
+            (_, Some(Reason::Credentials(_))) => (field, texts.fault_client_secret_again, cause),
+            ("events", Some(Reason::Widened)) => (field, texts.fault_more_events, cause),
+            (_, Some(Reason::Widened)) => (field, texts.fault_wider_filter, cause),
             ("url", _) => (field, texts.fault_url, cause),
             ("events", _) => (field, texts.fault_events, cause),
             ("filter", _) => (field, texts.fault_filter, cause),

@@ -51,6 +51,7 @@ impl Text {
             PauseReason::Manual => self.paused_manual,
             PauseReason::Gone => self.paused_gone,
             PauseReason::Failures => self.paused_failures,
+            PauseReason::LostSecrets => self.paused_lost_secrets,
         }
     }
 

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use super::page::{Page, render};
 use super::submission::Submission;
 use super::text::Text;
-use crate::error::{Error, Kind};
+use crate::error::{Error, Kind, Reason};
 use crate::model::Standing;
 
 #[derive(Template)]
@@ -29,6 +29,9 @@ pub fn draw(p: &Page, error: &Error, form: &Submission) -> Response {
         Kind::Unauthorized => (t.invalid_link, t.new_link),
         Kind::Forbidden => (t.forbidden, t.forbidden_advice),
         Kind::NotFound => (t.not_found, t.not_found_advice),
+        Kind::NotPossibleNow if error.reason == Some(Reason::LostSecrets) => {
+            (t.not_now, t.lost_secrets_advice)
+        }
         Kind::NotPossibleNow => (t.not_now, t.not_now_advice),
         Kind::RateLimited => (t.not_now, t.too_many_tests),
         Kind::BodyTooLarge => (t.bad_request, t.too_large_advice),

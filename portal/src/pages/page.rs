@@ -108,6 +108,20 @@ impl Page {
         Uuid::new_v4()
     }
 
+    /// Who has done something, in words.
+    pub fn by(&self, actor: &str) -> String {
+        let t = self.t.history;
+        self.t.fill(
+            t.by,
+            match actor {
+                "application" => &self.session.brand,
+                "link" => t.a_link,
+                "link or key" => t.a_link_or_key,
+                named => named,
+            },
+        )
+    }
+
     pub fn logo(&self) -> String {
         let own = self.session.logo_url.clone();
         own.unwrap_or_else(|| format!("{}assets/icon.svg", self.root))
@@ -124,6 +138,7 @@ impl Page {
             ("saved", _) => t.forms.done_saved,
             ("deleted", _) => t.forms.done_deleted,
             ("resumed", _) => t.forms.done_resumed,
+            ("resumed_and_recovered", _) => t.forms.done_resumed_and_recovered,
             ("rotated", _) => t.forms.done_rotated,
             ("rotated_key", _) => t.forms.done_rotated_key,
             ("not_resent", _) => t.forms.done_not_resent,

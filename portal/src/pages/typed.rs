@@ -166,7 +166,13 @@ impl Typed {
                 events.sort();
                 events
             };
-            fields.url.take_if(|_| self.url == before.url);
+            // A credential is meant for the URL that stands beside it, whatever that has become meanwhile.
+            let has_credential = filled(&self.headers)
+                .or(filled(&self.client_secret))
+                .is_some();
+            fields
+                .url
+                .take_if(|_| self.url == before.url && !has_credential);
             let description = before.description.replace("\r\n", "\n");
             fields
                 .description

@@ -3,12 +3,13 @@
 use askama::Template;
 use axum::extract::Path;
 use axum::response::Response;
-use axum_extra::extract::Query;
+use axum_extra::extract::{Form, Query};
+use serde::Deserialize;
 
 use super::operator::{self, Paging};
 use super::page::{Id, Page, Visit, render};
 use crate::error::Result;
-use crate::model::{Standing, Webhook};
+use crate::model::{Resumption, Standing, Webhook};
 
 #[derive(Template)]
 #[template(path = "webhooks.html")]
@@ -33,9 +34,21 @@ pub async fn pause(p: Visit, Path(Id { id }): Path<Id>) -> Result<Response> {
     p.go_to(&format!("/webhooks/{id}"))
 }
 
-pub async fn resume(p: Visit, Path(Id { id }): Path<Id>) -> Result<Response> {
-    p.access.resume_webhook(id).await?;
-    p.go_to(&format!("/webhooks/{id}/recover?done=resumed"))
+#[derive(Deserialize)]
+pub struct Choice {
+    recover: Option<bool>,
+}
+
+pub async fn resume(
+    p: Visit,
+    Path(Id { id }): Path<Id>,
+    Form(Choice { recover }): Form<Choice>,
+) -> Result<Response> {
+    p.access.resume_webhook(id, Resumption { recover }).await?;
+    match recover {
+        Some(true) => p.go_to(&format!("/webhooks/{id}?done=resumed_and_recovered")),
+        _ => p.go_to(&format!("/webhooks/{id}/recover?done=resumed")),
+    }
 }
 
 #[derive(Template)]

@@ -22,7 +22,8 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::level_filters::LevelFilter;
 
 use self::sample::Sample;
-use self::site::{ENVIRONMENT, Site};
+use self::site::Site;
+use super::encryption::EncryptionArgs;
 use crate::commands::worker;
 use crate::devkit::receiver::{self, LocalCa};
 use crate::process::{self, LogFormat};
@@ -44,12 +45,20 @@ pub struct Args {
         value_name = "URL"
     )]
     database_url: Option<String>,
+
+    #[command(flatten)]
+    encryption: EncryptionArgs,
 }
 
 pub async fn run(args: Args) -> Result<()> {
     process::start_log(LogFormat::Text, LevelFilter::WARN);
     let shutdown = process::shutdown_token()?;
-    let site = Site::open(Path::new(DIRECTORY), args.database_url.as_deref()).await?;
+    let site = Site::open(
+        Path::new(DIRECTORY),
+        args.database_url.as_deref(),
+        args.encryption.keys()?,
+    )
+    .await?;
     let client = site.target.client().await?;
     let opened = site.allow_loopback(&client).await?;
     let result = serve(&site, &client, args.once, shutdown).await;
@@ -79,7 +88,8 @@ async fn serve(
             authorities: vec![ca.certificate().clone()],
             ..Network::default()
         },
-        environment: Some(ENVIRONMENT.to_owned()),
+        environment: Some(site.environment.clone()),
+        keys: site.keys.clone(),
         ..Options::default()
     };
     let worker = async {
@@ -105,7 +115,13 @@ async fn serve(
         }
         let listener = portal::listen().await?;
         print_instructions(site, &portal::link(site, client, &listener).await?);
-        crate::commands::portal::serve(&site.target, listener, None, shutdown.clone()).await
+        let options = hookpost_portal::Options {
+            environment: Some(site.environment.clone()),
+            keys: site.keys.clone(),
+            ..Default::default()
+        };
+        crate::commands::portal::serve(&site.target, options, listener, None, shutdown.clone())
+            .await
     };
     let (worked, toured) = tokio::join!(worker, shutdown.run_until_cancelled(tour));
     worked?;

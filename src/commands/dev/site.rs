@@ -7,6 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use hookpost_secrets::{Key, Keys};
 use tokio_postgres::Client;
 use tokio_postgres::types::Type;
 
@@ -16,11 +17,13 @@ use crate::database::Target;
 use crate::devkit::local_postgres::LocalPostgres;
 use crate::schema::{Installed, Schema, Standing};
 
-/// The environment that the worker of `dev` runs in.
-pub const ENVIRONMENT: &str = "development";
+/// The only environment in which `dev` is a guest.
+const ENVIRONMENT: &str = "development";
 
 pub struct Site {
     pub target: Target,
+    pub environment: String,
+    pub keys: Keys,
     private: Option<Private>,
 }
 
@@ -32,13 +35,14 @@ struct Private {
 }
 
 impl Site {
-    /// The database at `url`, or else a private one in `directory`, with Hookpost installed.
-    pub async fn open(directory: &Path, url: Option<&str>) -> Result<Self> {
+    /// The database at `url`, or else a private one in `directory`, with Hookpost installed. `keys` are for
+    /// the former: a key that `dev` made would keep the developer's own workers from starting.
+    pub async fn open(directory: &Path, url: Option<&str>, keys: Keys) -> Result<Self> {
         fs::create_dir_all(directory)
             .and_then(|()| fs::write(directory.join(".gitignore"), "*\n"))
             .with_context(|| format!("cannot write to {}", directory.display()))?;
         match url {
-            Some(url) => Self::as_guest(Target::parse(url).context("--database-url")?).await,
+            Some(url) => Self::as_guest(Target::parse(url).context("--database-url")?, keys).await,
             None => Self::private(directory).await,
         }
     }
@@ -61,27 +65,30 @@ impl Site {
         }
         let url = server.url("postgres", "hookpost");
         let url_file = directory.join("database-url");
-        let mut secret = OpenOptions::new();
-        secret.write(true).create(true).truncate(true).mode(0o600);
-        writeln!(secret.open(&url_file)?, "{url}")?;
+        write_secret(&url_file, &url)?;
+        let key_file = directory.join("encryption-key");
+        if !key_file.exists() {
+            write_secret(&key_file, &Key::generate())?;
+        }
+        let keys = fs::read_to_string(&key_file)?
+            .parse()
+            .with_context(|| key_file.display().to_string())?;
         let target = Target::exactly(&url)?;
-        let cannot = |verb| {
-            format!(
-                "cannot {verb} the private database (to start afresh, delete {})",
-                directory.display()
-            )
-        };
-        migrate(&target).await.with_context(|| cannot("upgrade"))?;
-        check_environment(&target.client().await?)
-            .await
-            .with_context(|| cannot("use"))?;
+        migrate(&target).await.with_context(|| {
+            let directory = directory.display();
+            format!("cannot upgrade the private database (to start afresh, delete {directory})")
+        })?;
+        let environment = environment_of(&target.client().await?).await?;
         println!(
             "Database  PostgreSQL {} at {target}, its URL in {}",
             server.programs().major,
             url_file.display()
         );
+        println!("Secrets   encrypted with the key in {}", key_file.display());
         Ok(Self {
             target,
+            environment,
+            keys,
             private: Some(Private {
                 server,
                 url_file,
@@ -91,7 +98,7 @@ impl Site {
     }
 
     /// Installs Hookpost where it is missing, but leaves an upgrade to whoever runs the database.
-    async fn as_guest(target: Target) -> Result<Self> {
+    async fn as_guest(target: Target, keys: Keys) -> Result<Self> {
         let client = target.client().await?;
         match Schema::embedded().standing(Installed::read(&client).await?.as_ref()) {
             Standing::Missing => {
@@ -106,6 +113,8 @@ impl Site {
         }
         Ok(Self {
             target,
+            environment: ENVIRONMENT.to_owned(),
+            keys,
             private: None,
         })
     }
@@ -177,10 +186,21 @@ impl Site {
     }
 }
 
-async fn check_environment(client: &Client) -> Result<()> {
+fn write_secret(path: &Path, line: &str) -> Result<()> {
+    let mut options = OpenOptions::new();
+    options.write(true).create(true).truncate(true).mode(0o600);
+    Ok(writeln!(options.open(path)?, "{line}")?)
+}
+
+async fn environment_of(client: &Client) -> Result<String> {
     let sql = "select environment from hookpost.settings";
     let environment: Option<String> = client.query_typed_one(sql, &[]).await?.get(0);
-    if let Some(other) = environment.filter(|name| name != ENVIRONMENT) {
+    Ok(environment.unwrap_or_else(|| ENVIRONMENT.to_owned()))
+}
+
+async fn check_environment(client: &Client) -> Result<()> {
+    let other = environment_of(client).await?;
+    if other != ENVIRONMENT {
         bail!(
             "this database's environment is {other:?}. hookpost dev runs only where that setting \
              is {ENVIRONMENT:?} or unset"

@@ -8,12 +8,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::builder::BoolishValueParser;
 use futures_util::{StreamExt, TryStreamExt, stream};
+use hookpost_secrets::{Encrypter, Key, Keys};
 use serde_json::Value;
 use tokio_postgres::Client;
 use tokio_postgres::types::ToSql;
+use uuid::Uuid;
 
 use self::svix::{Svix, id_of};
-use crate::database::DatabaseArgs;
+use super::encryption::EncryptionArgs;
+use crate::database::{self, DatabaseArgs};
 use crate::process;
 use crate::schema::{Installed, Schema, Standing};
 
@@ -42,9 +45,13 @@ pub struct Args {
 
     #[command(flatten)]
     database: DatabaseArgs,
+
+    #[command(flatten)]
+    encryption: EncryptionArgs,
 }
 
 pub async fn run(Source::Svix(args): Source) -> Result<()> {
+    let keys = args.encryption.keys()?;
     let svix = Svix::new(&args.url, &args.token)?;
     let client = args.database.target()?.client().await?;
     let standing = Schema::embedded().standing(Installed::read(&client).await?.as_ref());
@@ -52,12 +59,13 @@ pub async fn run(Source::Svix(args): Source) -> Result<()> {
         matches!(standing, Standing::Current | Standing::Newer { .. }),
         "{standing}"
     );
+    database::check_keys(&client, &keys).await?;
     let mut import = Import {
         client,
         is_dry_run: args.dry_run,
         counts: BTreeMap::new(),
     };
-    let result = import.read_all(&svix).await;
+    let result = import.read_all(&svix, &keys).await;
     if import.counts.is_empty() && result.is_err() {
         return result;
     }
@@ -73,7 +81,7 @@ struct Import {
 }
 
 impl Import {
-    async fn read_all(&mut self, svix: &Svix) -> Result<()> {
+    async fn read_all(&mut self, svix: &Svix, keys: &Keys) -> Result<()> {
         let sql = "select hookpost_private.imported_ids()";
         let rows = self.client.query(sql, &[]).await?;
         let known: HashSet<String> = rows.iter().map(|row| row.get(0)).collect();
@@ -87,7 +95,7 @@ impl Import {
         eprintln!("Reading applications");
         let apps = svix.apps().await?;
         let mut read = stream::iter(&apps)
-            .map(|app| with_endpoints(svix, app, &known))
+            .map(|app| with_endpoints(svix, app, &known, keys.first()))
             .buffered(APPS_READ_AT_ONCE);
         let (mut done, mut told_at) = (0, Instant::now());
         while let Some((app, endpoints)) = read.try_next().await? {
@@ -153,12 +161,34 @@ async fn with_endpoints<'a>(
     svix: &Svix,
     app: &'a Value,
     known: &HashSet<String>,
+    key: Option<&Key>,
 ) -> Result<(&'a Value, Value)> {
     let mut endpoints = svix.endpoints(app).await?;
     for endpoint in &mut endpoints {
         if !known.contains(id_of(endpoint)?) {
             svix.complete(app, endpoint).await?;
+            if let Some(key) = key {
+                encrypt(endpoint, key);
+            }
         }
     }
     Ok((app, endpoints.into()))
+}
+
+/// Encrypts an endpoint's secret and header values, for the webhook that it is to become.
+fn encrypt(endpoint: &mut Value, key: &Key) {
+    let webhook = Uuid::new_v4();
+    let encrypter = Encrypter { key, webhook };
+    if let Some(secret) = endpoint.pointer_mut("/secret/key") {
+        *secret = secret.as_str().map(|text| encrypter.secret(text)).into();
+    }
+    if let Some(Value::Object(headers)) = endpoint.pointer_mut("/headers/headers") {
+        for (name, value) in headers {
+            *value = value
+                .as_str()
+                .map(|text| encrypter.header(name, text))
+                .into();
+        }
+    }
+    endpoint["prepared"] = encrypter.prepared();
 }

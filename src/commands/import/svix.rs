@@ -68,6 +68,10 @@ impl Svix {
                 endpoint[part] = parsed(&url, status, &body)?;
             }
         }
+        // Its code is of no use here, and may hold a token.
+        if let Some(Value::Object(transformation)) = endpoint.get_mut("transformation") {
+            transformation.retain(|name, _| name == "enabled");
+        }
         Ok(())
     }
 

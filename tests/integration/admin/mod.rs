@@ -1,5 +1,6 @@
 //! Running an installation: health, metrics and the levers for an incident.
 
+mod accidents;
 mod health;
 mod levers;
 mod metrics;

@@ -116,7 +116,7 @@ async fn it_starts_again_after_changes_that_keep_the_samples_from_arriving() {
 }
 
 #[tokio::test]
-async fn it_names_the_way_out_of_a_private_database_for_another_environment() {
+async fn it_starts_again_on_its_own_database_whatever_the_environment_and_keeps_its_key() {
     let directory = Scratch::default();
     let process = start(&directory, &[]).await;
     let db = Sql::connect(&database_url(&directory)).await;
@@ -124,12 +124,30 @@ async fn it_names_the_way_out_of_a_private_database_for_another_environment() {
         .await;
     assert!(!process.exit().await.success());
 
-    let error = finish(dev(&directory, &[])).await.failure();
+    let _process = start(&directory, &[]).await;
 
-    assert!(
-        error.contains("environment is \"production\"") && error.contains("delete .hookpost"),
-        "{error}"
+    let key_file = directory.join(".hookpost/encryption-key");
+    assert_eq!(
+        fs::metadata(&key_file).unwrap().permissions().mode() & 0o777,
+        0o600
     );
+    let (url, key) = (
+        database_url(&directory),
+        fs::read_to_string(key_file).unwrap(),
+    );
+    until("the sample to be encrypted with that key", async || {
+        let report = finish(hookpost(&[
+            "doctor",
+            "--database-url",
+            &url,
+            "--encryption-key",
+            &key,
+        ]))
+        .await
+        .stdout;
+        report.contains("ok       Secrets encrypted with") && !report.contains("in the clear")
+    })
+    .await;
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use hookpost::schema::{Schema, SqlFile};
 
 use crate::support::{
-    App, Database, Finished, MailServer, PgBouncer, Role, finish, hookpost, until,
+    App, Database, Finished, KEY, MailServer, PgBouncer, Role, finish, hookpost, until,
 };
 
 async fn doctor(db: &Database) -> Finished {
@@ -38,7 +38,8 @@ async fn app_with_live_worker() -> App {
 
 #[tokio::test]
 async fn a_sound_installation_has_no_finding_and_shows_its_size() {
-    let app = app_with_live_worker().await;
+    let app = App::without_worker().await;
+    let _worker = app.start_worker_with(&[KEY]).await;
     app.set("portal_url = 'https://hooks.example.com'").await;
     for (account, count) in [("small", 100), ("large", 300)] {
         app.webhook_with(account, 200, "events => '{other}'").await;
@@ -48,6 +49,7 @@ async fn a_sound_installation_has_no_finding_and_shows_its_size() {
         .await;
         app.emit_many(account, "invoice.paid", count).await;
     }
+    app.wait_until_encrypted_with(KEY).await;
 
     let report = doctor(&app).await.success();
 
@@ -233,15 +235,13 @@ async fn a_duration_without_its_unit_raises_a_warning_that_doctor_repeats() {
         finish(db.psql(&["-c", &sql])).await.stderr
     };
 
-    for name in ["retention", "warn_after"] {
-        let cause = format!("{name} is only 30 seconds. A number without a unit means seconds.");
-        assert!(set(&format!("{name} = '30'")).await.contains(&cause));
-        assert_eq!(set("pause_after = 5").await, "");
-        db.run(statement(fix(&doctor(&db).await, "warning", &cause)))
-            .await;
-    }
+    let cause = "warn_after is only 30 seconds. A number without a unit means seconds.";
+    assert!(set("warn_after = '30'").await.contains(cause));
+    assert_eq!(set("pause_after = 5").await, "");
+    db.run(statement(fix(&doctor(&db).await, "warning", cause)))
+        .await;
 
-    assert_eq!(set("retention = '1 minute'").await, "");
+    assert_eq!(set("warn_after = '1 minute'").await, "");
     assert!(!doctor(&db).await.stdout.contains("without a unit"));
 }
 
@@ -251,7 +251,8 @@ async fn publications_and_grants_that_give_the_secrets_away_are_warnings() {
     db.connect(Role::Superuser)
         .await
         .run(
-            "create publication everything for all tables;
+            "select hookpost.create_webhook('acme', 'https://hooks.example.com');
+             create publication everything for all tables;
              create publication harmless for table hookpost_private.events, hookpost_private.webhooks (key, id);
              grant select on all tables in schema hookpost_private to test_app",
         )
@@ -271,7 +272,7 @@ async fn publications_and_grants_that_give_the_secrets_away_are_warnings() {
         "test_app can read the webhooks' secrets",
     )))
     .await;
-    assert!(!doctor(&db).await.stdout.contains("can read"));
+    assert!(!doctor(&db).await.stdout.contains("test_app can read"));
 }
 
 #[tokio::test]

@@ -47,6 +47,8 @@ left_open! {
     pause_resume_and_recover:
         "select hookpost.pause_webhook(:webhook); select hookpost.resume_webhook(:webhook);
          select hookpost.recover(:webhook, '-infinity')" => Resent,
+    resume_with_recover:
+        "select hookpost.pause_webhook(:webhook); select hookpost.resume_webhook(:webhook, recover => true)" => Resent,
     delete_webhook: "select hookpost.delete_webhook(:webhook)" => CutOff,
     send_test: "select hookpost.send_test(:webhook)" => Sent,
     portal_link: "select hookpost.portal_link(:account, webhook => :webhook)" => Sent,
@@ -72,12 +74,13 @@ async fn every_public_function_that_writes_is_left_open_here() {
     let mut others: Vec<String> = db.all(sql, &[]).await;
     others.retain(|name| !CALLS.concat().contains(&format!("hookpost.{name}(")));
 
-    // `strip_copy` and `reset_for_tests` touch every account, and the rest only read.
+    // `forget_key`, `strip_copy` and `reset_for_tests` touch every account, and the rest only read.
     assert_eq!(
         others,
         [
             "catch_up",
             "explain_event",
+            "forget_key",
             "missed",
             "openapi",
             "reset_for_tests",

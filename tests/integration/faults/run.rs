@@ -15,7 +15,7 @@ use super::servers::Servers;
 use super::verdict::judge;
 use super::writers::{self, ACCOUNTS, Writers};
 use crate::support::{
-    HOUR, MailServer, Metrics, Peer, Process, Role, Tally, Wire, eventually, hookpost,
+    HOUR, KEY, MailServer, Metrics, Peer, Process, Role, Tally, Wire, eventually, hookpost,
     number_from_env, until,
 };
 
@@ -68,6 +68,7 @@ impl Worker {
         command
             .args(["--concurrency", &concurrency().to_string()])
             .args(["--smtp-url", &smtp.smtp_url()])
+            .args(["--encryption-key", KEY.text])
             .args(["--mail-from", "hooks@example.com"])
             .env("DATABASE_URL", servers.worker_url());
         let process = Process::spawn(command);

@@ -4,4 +4,5 @@ mod explaining;
 mod missed;
 mod recovering;
 mod resending;
+mod resuming;
 mod retention;

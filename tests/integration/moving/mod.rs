@@ -1,4 +1,4 @@
 //! `hookpost import svix`.
 
 mod importing;
-mod stand_in;
+pub mod stand_in;

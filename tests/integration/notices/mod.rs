@@ -1,5 +1,6 @@
 //! Mail and early warnings.
 
+mod blocked;
 mod branding;
 mod early_warning;
 mod mail_server;

@@ -313,9 +313,8 @@ async fn widening_a_subscription_opens_no_earlier_event_to_a_key_for_one_webhook
         .await
         .expect(200);
 
-    key.patch(&path, json!({"events": ["*"], "filter": null}))
-        .await
-        .expect(200);
+    site.update_webhook(webhook, json!({"events": ["*"], "filter": null}))
+        .await;
     site.emit("later").await;
     worker.take_in().await;
 

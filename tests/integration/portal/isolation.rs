@@ -88,7 +88,7 @@ impl Scene {
             r#"description => '{MARK}', secret => '{SECRET_MARK}', signing => 'ed25519',
                headers => '{{"X-{MARK}": "{SECRET_MARK}"}}'"#
         );
-        let url = format!("https://{MARK}.example/in?token={SECRET_MARK}");
+        let url = format!("https://{MARK}.example/services/{SECRET_MARK}?token={SECRET_MARK}");
         let (webhook, _) = site.create_webhook(ACCOUNT, &url, &arguments).await;
         let event = site.emit_in(ACCOUNT, MARK, json!(MARK)).await;
         let delivery = site.manual_worker().await.answer_all(500).await[0].delivery;
@@ -158,7 +158,11 @@ impl Scene {
         let target = target.replace("{event}", &self.event);
         let body = match path.rsplit('/').next().unwrap() {
             "recover" => json!({"since": "2001-01-01T00:00:00Z"}),
-            "webhooks" | "new" | "settings" | "{id}" => json!({"url": "https://new.example"}),
+            "webhooks" | "new" => json!({"url": "https://new.example"}),
+            "settings" => {
+                json!({"url": "https://new.example", "remove_header": format!("X-{MARK}").to_uppercase()})
+            }
+            "{id}" => json!({"url": "https://new.example", "headers": null}),
             _ => json!({}),
         };
         let request = client.request(route.method.clone(), &target);
@@ -353,7 +357,7 @@ async fn the_portals_role_can_do_nothing_without_a_token() {
         from pg_proc
         where pronamespace in ('hookpost'::regnamespace, 'hookpost_private'::regnamespace)
           and has_function_privilege(oid, 'execute')
-          and proname not in ('is_portal', 'portal_limit_time', 'portal_url', 'portal_session')";
+          and proname not in ('is_portal', 'check_environment', 'check_keys', 'portal_limit_time', 'portal_url', 'portal_session')";
     let calls: Vec<String> = portal.all(calls, &[]).await;
 
     assert!(calls.len() > 20);
@@ -367,9 +371,7 @@ async fn the_portals_role_can_do_nothing_without_a_token() {
 async fn no_answer_to_the_portals_role_has_a_private_key() {
     let scene = Scene::new().await;
     let (site, token) = (&scene.site, scene.site.key().await);
-    let sql = "select array[encode(private_key, 'hex'), rtrim(encode(private_key, 'base64'), '=')]
-               from hookpost_private.webhooks";
-    let spellings: Vec<String> = site.one(sql, &[]).await;
+    let private_key = site.private_key(scene.webhook).await;
     let portal = site.connect(Role::Portal).await;
 
     for (function, rest) in [
@@ -377,7 +379,7 @@ async fn no_answer_to_the_portals_role_has_a_private_key() {
         ("webhook", ", webhook"),
         ("secret", ", webhook"),
         ("changes", ", webhook, null, null"),
-        ("save_webhook", ", webhook, '{}', null, null, null"),
+        ("save_webhook", ", webhook, '{}', null, null, null, null"),
     ] {
         let sql = format!(
             "select hookpost_private.portal_{function}(sha256(convert_to($1, 'UTF8')){rest})::text
@@ -385,10 +387,7 @@ async fn no_answer_to_the_portals_role_has_a_private_key() {
         );
         let answer: String = portal.one(&sql, &[&token.token(), &scene.webhook]).await;
         assert!(answer.contains(SECRET_MARK), "{function}: {answer}");
-        assert!(
-            !spellings.iter().any(|key| answer.contains(key)),
-            "{function}"
-        );
+        assert!(!answer.contains(&private_key), "{function}");
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
 use hookpost::database::{Target, pool};
-use hookpost_portal::Resolver;
+use hookpost_portal::{Options, Resolver};
 use reqwest::header::HeaderMap;
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
@@ -44,8 +44,20 @@ impl Site {
         Self::connected_to(&database, app).await
     }
 
-    /// No look-up of a name that starts with `silent` ever ends.
+    pub async fn with_keys(app: App, keys: &str) -> Self {
+        let options = Options {
+            keys: keys.parse().unwrap(),
+            ..Options::default()
+        };
+        Self::start(&app.url(Role::Portal), app, options).await
+    }
+
     pub async fn connected_to(database: &str, app: App) -> Self {
+        Self::start(database, app, Options::default()).await
+    }
+
+    /// No look-up of a name that starts with `silent` ever ends.
+    async fn start(database: &str, app: App, options: Options) -> Self {
         let names = Arc::new(Mutex::new(Names::default()));
         let shared = names.clone();
         let resolver = Resolver::new(move |name| {
@@ -64,7 +76,13 @@ impl Site {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         app.set(&format!("portal_url = '{url}'")).await;
-        let router = hookpost_portal::router(pool, resolver);
+        let router = hookpost_portal::router(
+            pool,
+            Options {
+                resolver,
+                ..options
+            },
+        );
         let server =
             hookpost_portal::serve(listener, router, MAX_CONNECTIONS, CancellationToken::new());
         Self {

@@ -1,6 +1,7 @@
 //! Dumps, restores and schema-only copies, and removing Hookpost again.
 
 use std::fs;
+use std::process::Command;
 
 use super::definitions::damage;
 use crate::docs::guides::blocks;
@@ -50,6 +51,51 @@ async fn a_schema_only_copy_works_with_default_settings() {
         app.emit_and_settle("invoice.paid").await.status,
         "succeeded"
     );
+}
+
+#[tokio::test]
+async fn the_guides_restores_emit_nothing_for_a_watched_table_and_the_copy_can_be_stripped_at_once()
+{
+    let app = App::start().await;
+    app.webhook_answering(200).await;
+    app.run(
+        "create table invoices (id integer primary key, account text);
+         select hookpost.watch('invoices', 'invoice', 'account', '{id}');
+         insert into invoices values (1, 'acme')",
+    )
+    .await;
+    app.wait_for("select workers_alive = 1 from hookpost.health", &[])
+        .await;
+    let (copy, directory) = (Database::empty().await, Scratch::default());
+    let run = async |word: &str, role: Role| {
+        let steps = blocks("guides/production.md", "sh");
+        let steps = steps.iter().find(|block| block.contains(word)).unwrap();
+        let path = format!("{}:/bin", Cluster::shared().programs().directory.display());
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-ec", steps])
+            .current_dir(&*directory)
+            .env("PATH", path);
+        shell
+            .env("DATABASE_URL", app.url(Role::Owner))
+            .env("TARGET_URL", copy.url(role));
+        finish(shell).await.success();
+        assert_eq!(
+            [
+                copy.count("invoices").await,
+                copy.count("hookpost.events").await
+            ],
+            [1, 1]
+        );
+    };
+
+    run("pg_dump --format custom", Role::Owner).await;
+    copy.run("truncate invoices").await;
+    run("--data-only", Role::Superuser).await;
+
+    let strip = "select hookpost.strip_copy('staging')";
+    assert!(copy.one::<bool>(strip, &[]).await);
+    assert_eq!(app.refusal(strip, &[]).await.code().code(), "55000");
 }
 
 /// The new cluster's transaction ids are far below those that the dump remembers.

@@ -138,7 +138,7 @@ async fn the_record_of_what_is_installed_comes_back() {
 async fn a_disabled_trigger_is_enabled_again() {
     assert_named_and_repaired(&[(
         "alter table hookpost_private.webhooks disable trigger user",
-        "trigger forget_public_key is missing or disabled",
+        "trigger note_new_secrets is missing or disabled",
     )])
     .await;
 }

@@ -5,9 +5,13 @@ use tokio::sync::OnceCell;
 
 use crate::support::{Database, Sql};
 
-/// Tables, functions and rights.
+/// Tables, functions and rights. The order in which rights were granted does not count.
 pub async fn definitions(db: &Database) -> String {
-    db.dump(&["--schema-only"]).await
+    let dump = db.dump(&["--schema-only"]).await;
+    let lines = dump.split_inclusive('\n');
+    let (mut grants, others): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with("GRANT "));
+    grants.sort_unstable();
+    others.concat() + &grants.concat()
 }
 
 /// Those of [`Database::migrated`].

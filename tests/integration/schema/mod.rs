@@ -4,7 +4,7 @@ mod catalogue;
 mod copies;
 mod damage;
 mod definitions;
-mod formats;
+pub mod formats;
 mod logical_replication;
 mod migrating;
 mod plpgsql_check;

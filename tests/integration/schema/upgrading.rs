@@ -7,7 +7,6 @@ use axum::http::HeaderMap;
 use hookpost::devkit::receiver::LocalCa;
 use hookpost::schema::Schema;
 use hookpost_verifier::Verifier;
-use jiff::Timestamp;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_postgres::Error;
@@ -15,9 +14,10 @@ use uuid::Uuid;
 
 use super::definitions::{assert_like_a_fresh_install, damage};
 use super::formats::{FORMATS, Format, Sent};
+use crate::portal::site::{Site, column};
 use crate::support::{
-    Answer, App, Database, Endpoint, Process, Receiver, Request, Role, Scratch, assert_contains,
-    finish, free_port, http_client, until,
+    Answer, App, Database, Endpoint, KEY, Process, Receiver, Request, Role, Scratch,
+    assert_contains, finish, free_port, http_client, until,
 };
 
 /// A format's database, whose URLs all lead to this test's receivers.
@@ -152,14 +152,24 @@ async fn the_log_has_the_bodies_that_were_sent_and_a_webhook_that_answers_is_sti
 }
 
 #[tokio::test]
-async fn the_worker_sends_what_the_release_would_have_sent_and_nothing_else() {
+async fn workers_with_a_key_encrypt_all_and_send_what_the_release_would_have_sent_and_nothing_else()
+{
     for format in &FORMATS {
         let reopened = reopen(format, format.upgraded().await).await;
         let Reopened { app, endpoints, .. } = &reopened;
 
-        let _worker = app.start_worker(&[]).await;
-        app.drain().await;
+        let key = app.public_key(format.id_of("ed25519")).await;
 
+        let _workers = app.start_workers(2, &["--encryption-key", KEY.text]).await;
+        app.drain().await;
+        app.wait_until_encrypted_with(KEY).await;
+
+        let dump = app.dump(&[]).await;
+        let mut secrets = format
+            .webhooks
+            .values()
+            .flat_map(|webhook| &webhook.secrets);
+        assert_eq!(secrets.find(|secret| dump.contains(*secret)), None);
         for (&path, endpoint) in endpoints {
             let mut owed = Vec::from_iter(format.owed.iter().filter(|sent| sent.path == path));
             let mut requests = endpoint.requests();
@@ -172,13 +182,12 @@ async fn the_worker_sends_what_the_release_would_have_sent_and_nothing_else() {
                 assert_same_request(request, owed);
                 let webhook = format.webhooks.get(path);
                 for secret in webhook.iter().flat_map(|webhook| &webhook.secrets) {
-                    assert_signed(request, secret);
+                    request.assert_signed(secret);
                 }
             }
         }
 
         // The key that verifies the release's request verifies today's.
-        let key = app.public_key(format.id_of("ed25519")).await;
         let earlier = format.owed.iter().find(|sent| sent.path == "ed25519");
         let Sent { headers, body, .. } = earlier.unwrap();
         let sent_at = headers["webhook-timestamp"].parse().unwrap();
@@ -188,7 +197,7 @@ async fn the_worker_sends_what_the_release_would_have_sent_and_nothing_else() {
         );
         let verifier = Verifier::new(&[&key]).unwrap();
         verifier.verify(body.as_bytes(), &headers, sent_at).unwrap();
-        assert_signed(&endpoints["ed25519"].requests()[0], &key);
+        endpoints["ed25519"].requests()[0].assert_signed(&key);
 
         // The two that its pause cut off, and the one that it skipped.
         let recover = "select hookpost.recover($1, '-infinity')";
@@ -218,14 +227,6 @@ fn assert_same_request(request: &Request, owed: &Sent) {
     }
 }
 
-fn assert_signed(request: &Request, secret: &str) {
-    let now = Timestamp::now().as_second().cast_unsigned();
-    let verifier = Verifier::new(&[secret]).unwrap();
-    verifier
-        .verify(&request.body, &request.headers, now)
-        .unwrap();
-}
-
 #[tokio::test]
 async fn what_was_skipped_is_missed_and_what_was_discarded_or_imported_is_remembered() {
     for format in &FORMATS {
@@ -241,6 +242,36 @@ async fn what_was_skipped_is_missed_and_what_was_discarded_or_imported_is_rememb
             assert_eq!(app.all::<String>(sql, &[]).await, ["app_1"]);
         }
     }
+}
+
+#[tokio::test]
+async fn no_role_of_the_earlier_history_is_shown_and_no_sample_of_a_header_stays_in_the_statistics()
+{
+    let db = FORMATS[1].restored().await;
+    let samples = "pg_stats where tablename = 'webhooks' and attname in ('secret', 'private_key', 'headers', 'oauth')";
+    let webhook = FORMATS[1].id_of("done");
+    let pause = "select hookpost_private.portal_pause_webhook(sha256(convert_to(split_part($1, '/p/', 2), 'UTF8')), $2)";
+    let link: String = db.one("select hookpost.portal_link('done')", &[]).await;
+    db.connect(Role::Portal)
+        .await
+        .row(pause, &[&link, &webhook])
+        .await;
+    db.run("analyze").await;
+    assert_eq!(db.count(samples).await, 4);
+
+    db.run(&Schema::embedded().script()).await;
+
+    assert_eq!(db.count(samples).await, 0);
+    let site = Site::of(App::on(db).await).await;
+    let key = site.key_with("done", "read_only => true").await;
+    let changes = key
+        .get(&format!("/v1/webhooks/{webhook}/changes"))
+        .await
+        .json(200);
+    assert_eq!(
+        column(&changes["data"], "actor"),
+        ["link or key", "application"]
+    );
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 use std::fs;
 use std::time::{Duration, SystemTime};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rcgen::{CertificateParams, KeyPair};
 
 use super::tls::past_resets;
@@ -144,6 +145,10 @@ async fn a_bad_certificate_or_key_is_refused_at_the_start() {
     )
     .unwrap();
     let contents = fs::read_to_string(&good.key).unwrap();
+    let in_base64 = BASE64_STANDARD.encode(&contents);
+    let one_line = directory.join("one-line.pem").to_str().unwrap().to_owned();
+    let both = fs::read_to_string(&good.certificate).unwrap() + &contents;
+    fs::write(&one_line, both.replace('\n', r"\n")).unwrap();
 
     for (certificate, key, cause) in [
         (
@@ -152,6 +157,12 @@ async fn a_bad_certificate_or_key_is_refused_at_the_start() {
             "--client-key is not the key of --client-cert",
         ),
         (&good.key, &good.key, "has no certificate"),
+        (
+            &one_line,
+            &one_line,
+            r"one-line.pem has its line breaks written as \n",
+        ),
+        (&good.certificate, &in_base64, "expected the path of a file"),
         (
             &good.certificate,
             &good.certificate,

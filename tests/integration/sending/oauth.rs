@@ -221,7 +221,7 @@ async fn neither_secret_nor_token_is_in_a_view_a_log_or_a_stripped_copy() {
 
     assert_eq!(
         app.attempts(delivery.id).await[0].response.as_deref(),
-        Some("Bearer [token]")
+        Some("Bearer [hidden]")
     );
     assert_eq!(
         app.tables_holding(SECRET).await,

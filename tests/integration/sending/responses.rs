@@ -134,7 +134,7 @@ async fn what_is_not_http_fails_as_an_invalid_response() {
 #[tokio::test]
 async fn a_kibibyte_of_any_bytes_is_kept_as_text_and_harms_no_other_delivery() {
     let app = App::start().await;
-    let filler = "x".repeat(1020);
+    let filler = "x".repeat(1016);
     let body = [b"\0\xff", filler.as_bytes(), "😀 and more".as_bytes()].concat();
     let odd = app.webhook_answering(Answer::status(500).body(body)).await;
     let sound = app.webhook_answering(200).await;
@@ -319,7 +319,7 @@ async fn a_receiver_that_accepts_and_never_reads_does_not_keep_the_workers_socke
 async fn an_error_page_is_kept_as_the_text_that_it_declares_itself_to_be() {
     let app = App::start().await;
     let long = [&b"x"[..], &b"\x93\xfa".repeat(600)].concat();
-    let cut = format!("x{}", "日".repeat(511));
+    let cut = format!("x{}", "日".repeat(341));
     let (kind, coding) = ("content-type", "content-encoding");
 
     for (name, value, body, text) in [

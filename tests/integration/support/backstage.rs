@@ -1,10 +1,11 @@
 //! What needs Hookpost's private tables and functions: moving time, and a worker driven by hand.
 //! Tests assert through the public views, so a change to the private side ends in this file.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Database, Role, Sql, eventually};
+use super::{Database, Key, Role, Sql, eventually, until};
 
 impl Database {
     /// Makes everything that is stored older by this interval, as if that time had passed.
@@ -30,11 +31,43 @@ impl Database {
         holding
     }
 
+    /// In base64. It must be in the clear.
+    pub async fn private_key(&self, webhook: Uuid) -> String {
+        let sql = "select private_key #>> '{}' from hookpost_private.webhooks where id = $1";
+        self.one(sql, &[&webhook]).await
+    }
+
     /// The Ed25519 public key that the portal would show.
     pub async fn public_key(&self, webhook: Uuid) -> String {
-        let sql = "select private_key from hookpost_private.webhooks where id = $1";
-        let key: Vec<u8> = self.one(sql, &[&webhook]).await;
-        hookpost_verifier::public_key(&key.try_into().unwrap())
+        let key = BASE64_STANDARD.decode(self.private_key(webhook).await);
+        hookpost_verifier::public_key(&key.unwrap().try_into().unwrap())
+    }
+
+    /// The ids of the keys that secrets are under, and `None` for those in the clear.
+    pub async fn keys_in_use(&self) -> Vec<Option<String>> {
+        let sql = "select distinct value ->> 'key' from hookpost_private.secret_values order by 1";
+        self.all(sql, &[]).await
+    }
+
+    pub async fn wait_until_encrypted_with(&self, key: Key) {
+        let wanted = [Some(key.id.to_owned())];
+        until("encryption", async || self.keys_in_use().await == wanted).await;
+    }
+
+    pub async fn count_workers_with(&self, keys: &[Key]) -> i64 {
+        let ids = Vec::from_iter(keys.iter().map(|key| key.id));
+        self.one(
+            "select count(*) from hookpost_private.live_workers where keys = $1",
+            &[&ids],
+        )
+        .await
+    }
+
+    /// As someone could who may write the table.
+    pub async fn copy_stored_headers(&self, from: Uuid, to: Uuid) {
+        let sql = "update hookpost_private.webhooks
+                   set headers = (select headers from hookpost_private.webhooks where id = $1) where id = $2";
+        self.rows(sql, &[&from, &to]).await;
     }
 
     /// The word from which the portal tells how the webhook is doing.
@@ -290,7 +323,7 @@ impl ManualWorker {
 
     /// Removes what is past the retention or belongs to a deleted account.
     pub async fn clean_up(&self) {
-        let sql = "select hookpost_private.clean_up(null, gen_random_uuid(), 'manual')";
+        let sql = "select hookpost_private.clean_up(null, gen_random_uuid(), 'manual', '{}')";
         while self.sql.one(sql, &[]).await {}
     }
 

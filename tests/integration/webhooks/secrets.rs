@@ -42,7 +42,7 @@ async fn an_empty_key_is_refused_and_one_under_16_bytes_raises_a_warning() {
 async fn a_stored_empty_key_still_signs_and_blocks_no_change() {
     let app = App::start().await;
     let webhook = app.webhook_answering(200).await;
-    app.run("update hookpost_private.webhooks set secret = 'whsec_'")
+    app.run(r#"update hookpost_private.webhooks set secret = '"whsec_"'"#)
         .await;
     let update = "select hookpost.update_webhook($1, $2)";
 

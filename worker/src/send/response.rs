@@ -8,8 +8,13 @@ use reqwest::{Response, StatusCode};
 use tokio::time::{Instant, timeout_at};
 
 use super::retry_after;
+use crate::hide::Confidential;
 
 const EXCERPT_BYTES: usize = 1024;
+/// More is searched than is kept, so that the cut splits no credential unseen.
+const SEARCHED_BYTES: usize = 1280;
+/// Enough for that in UTF-16 too.
+const READ_BYTES: usize = 2 * SEARCHED_BYTES;
 const EXCERPT_PATIENCE: Duration = Duration::from_secs(1);
 /// A connection is kept only if its response is read to the end. Past these, a new one is cheaper.
 const DRAIN_BYTES: usize = 64 * 1024;
@@ -32,7 +37,12 @@ pub enum Excerpt {
 }
 
 /// The head has settled the outcome, so no fault of the body matters.
-pub async fn read(mut response: Response, excerpt: Excerpt, deadline: Instant) -> Answer {
+pub async fn read(
+    mut response: Response,
+    excerpt: Excerpt,
+    confidential: impl FnOnce() -> Confidential,
+    deadline: Instant,
+) -> Answer {
     let status = response.status();
     let is_kept = excerpt == Excerpt::Always || !status.is_success();
     let patience = if is_kept {
@@ -50,16 +60,28 @@ pub async fn read(mut response: Response, excerpt: Excerpt, deadline: Instant) -
         };
         length += chunk.len();
         if is_kept {
-            start.extend(chunk.iter().take(EXCERPT_BYTES - start.len()));
+            start.extend(chunk.iter().take(READ_BYTES - start.len()));
         }
     };
     let is_whole = has_ended && length == start.len();
     let text = is_kept.then(|| text(response.headers(), start, is_whole));
+    let text = OptionFuture::from(text).await;
     Answer {
         status,
-        excerpt: OptionFuture::from(text).await,
+        excerpt: text.map(|text| excerpt_of(text, is_whole, confidential)),
         retry_after: retry_after::seconds(response.headers()),
     }
+}
+
+fn excerpt_of(text: String, is_whole: bool, confidential: impl FnOnce() -> Confidential) -> String {
+    if text.is_empty() {
+        return text;
+    }
+    let searched = &text[..text.floor_char_boundary(SEARCHED_BYTES)];
+    let mut excerpt =
+        confidential().hidden_in(searched, EXCERPT_BYTES, is_whole && searched == text);
+    excerpt.truncate(excerpt.floor_char_boundary(EXCERPT_BYTES));
+    excerpt
 }
 
 async fn text(headers: &HeaderMap, start: Vec<u8>, is_whole: bool) -> String {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use native_tls::{Certificate, Identity, TlsConnector};
-use reqwest::header::HOST;
+use reqwest::header::{HOST, HeaderValue};
 use reqwest::{Client, Request, Response, StatusCode};
 use tokio::sync::watch;
 use tokio::time::Instant;
@@ -15,6 +15,7 @@ use super::clients::{IdleClients, Route, client_for};
 use super::response::{self, Answer, Excerpt};
 use crate::failure::Failure;
 use crate::guard::Guard;
+use crate::hide::Confidential;
 use crate::proxy::Proxy;
 use crate::resolve::{GuardedHost, Resolver};
 use crate::tls;
@@ -87,6 +88,11 @@ impl Transport {
         identity.is_some_and(|identity| identity.has_changed().unwrap_or(false))
     }
 
+    /// A proxy's own error page for a plain request may repeat it.
+    pub fn proxy_login(&self) -> Option<&HeaderValue> {
+        self.network.proxy.as_ref()?.login.as_ref()
+    }
+
     pub async fn send(
         &self,
         make_request: impl Fn() -> Request,
@@ -112,8 +118,14 @@ impl Transport {
         })
     }
 
-    pub async fn finish(&self, exchange: Exchange, excerpt: Excerpt, deadline: Instant) -> Answer {
-        let answer = response::read(exchange.response, excerpt, deadline).await;
+    pub async fn finish(
+        &self,
+        exchange: Exchange,
+        excerpt: Excerpt,
+        confidential: impl FnOnce() -> Confidential,
+        deadline: Instant,
+    ) -> Answer {
+        let answer = response::read(exchange.response, excerpt, confidential, deadline).await;
         if let Some((route, client)) = exchange.reusable {
             self.idle.keep(route, client, self.network.idle_connections);
         }

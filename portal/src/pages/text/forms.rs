@@ -10,6 +10,8 @@ texts! {
     done_deleted: "The webhook is deleted.", "Der Webhook ist gelöscht.";
     done_resumed: "The webhook is active again and gets new events. You can now recover the ones it missed.",
         "Der Webhook ist wieder aktiv und erhält neue Ereignisse. Die verpassten können Sie jetzt nachholen.";
+    done_resumed_and_recovered: "The webhook is active again, and everything that it missed is on its way.",
+        "Der Webhook ist wieder aktiv, und alles Verpasste ist unterwegs.";
     done_rotated: "The secret is replaced. Give the new one to your receiver.",
         "Das Secret ist erneuert. Hinterlegen Sie das neue bei Ihrem Empfänger.";
     done_rotated_key: "The secret and the public key are replaced. Give your receiver the new one of whichever it checks with.",
@@ -52,6 +54,14 @@ texts! {
         "Das neue Secret passt, aber es signiert noch ein älteres mit, das Standard Webhooks nicht verwenden kann. Warten Sie dessen Ende ab, das unter „Signatur“ steht, oder erneuern Sie dort noch einmal mit „Sofort“.";
     fault_since: "{}", "Geben Sie eine Zeit wie 2026-10-12 06:58 an.";
     fault_until: "{}", "Geben Sie eine Zeit wie 2026-10-12 06:58 an, die nicht vor dem Beginn liegt.";
+    fault_headers_again: "Saved values are never sent to a new URL. Enter these headers again, or tick Remove: {}",
+        "Gespeicherte Werte gehen nie an eine neue URL. Geben Sie diese Header erneut ein oder wählen Sie „Entfernen“: {}";
+    fault_client_secret_again: "The saved one is never used for a new URL. Enter it again, or empty the token URL and the client ID.",
+        "Das gespeicherte wird nie für eine neue URL verwendet. Geben Sie es erneut ein oder leeren Sie Token-URL und Client-ID.";
+    fault_more_events: "This link is for one webhook, so it can drop event types but not add any. Choosing none would mean all.",
+        "Dieser Link gilt für einen Webhook und kann Ereignistypen nur abwählen, nicht hinzufügen. Keine Auswahl hieße alle.";
+    fault_wider_filter: "This link is for one webhook, so it can add conditions but not change or remove any.",
+        "Dieser Link gilt für einen Webhook und kann Bedingungen nur hinzufügen, nicht ändern oder entfernen.";
     fault_changed: "Since you opened this page, it was changed elsewhere to {}. Nothing is saved yet. Save again to replace that with your value.",
         "Seit Sie diese Seite geöffnet haben, wurde der Wert an anderer Stelle geändert und ist nun {}. Noch ist nichts gespeichert. Speichern Sie erneut, um ihn durch Ihren zu ersetzen.";
     empty: "nothing", "leer";
@@ -74,6 +84,8 @@ texts! {
     not_found_advice: "It may have been deleted, or be too old to be kept.",
         "Der Eintrag wurde vielleicht gelöscht oder wird nicht mehr aufbewahrt.";
     not_now: "That is not possible right now", "Das ist gerade nicht möglich";
+    lost_secrets_advice: "This webhook's secrets can no longer be read. Replace its secret under Signing, and enter its header values and client secret again under Settings. Then resume it.",
+        "Die Secrets dieses Webhooks sind nicht mehr lesbar. Erneuern Sie das Secret unter „Signatur“ und geben Sie Header-Werte und Client-Secret unter „Einstellungen“ erneut ein. Setzen Sie ihn dann fort.";
     not_now_advice: "Something has changed since the page was loaded. Go back and reload it.",
         "Seit dem Laden der Seite hat sich etwas geändert. Gehen Sie zurück und laden Sie sie neu.";
     too_many_tests: "You have sent many test events. Wait a minute and try again.",
@@ -107,8 +119,8 @@ texts! {
         "Gesendet werden nur Ereignisse, deren Feld „data“ dieses JSON-Objekt enthält.";
     custom_headers: "Custom headers", "Eigene Header";
     add_headers: "Add or replace headers", "Header hinzufügen oder ersetzen";
-    headers_help: "One on each line, as Name: value. Saved values are never shown again, and stay unless you give a new one.",
-        "Einer pro Zeile, als Name: Wert. Gespeicherte Werte werden nicht mehr angezeigt und bleiben, solange Sie keinen neuen angeben.";
+    headers_help: "One on each line, as Name: value. Saved values are never shown again, and stay unless you give a new one. A new URL needs them again.",
+        "Einer pro Zeile, als Name: Wert. Gespeicherte Werte werden nicht mehr angezeigt und bleiben, solange Sie keinen neuen angeben. Bei einer neuen URL sind sie erneut nötig.";
     remove: "Remove", "Entfernen";
     scheme_name: "Signing scheme", "Signaturverfahren";
     hmac_help: "A signature made with the shared secret.", "Eine Signatur mit dem gemeinsamen Secret.";
@@ -170,8 +182,8 @@ texts! {
     test_waiting: "There is no result yet.", "Es liegt noch kein Ergebnis vor.";
 
     // API keys
-    keys_intro: "With a key, your programs can do what these pages do, and fetch events that they missed.",
-        "Mit einem Schlüssel können Ihre Programme alles, was diese Seiten können, und verpasste Ereignisse abrufen.";
+    keys_intro: "With a key, your programs can do what these pages do, and fetch events that they missed. Revoking a key also revokes the keys that it made.",
+        "Mit einem Schlüssel können Ihre Programme alles, was diese Seiten können, und verpasste Ereignisse abrufen. Mit einem Schlüssel widerrufen Sie auch alle, die er angelegt hat.";
     api_document: "OpenAPI document", "OpenAPI-Dokument";
     new_key: "Copy your new key now. It will not be shown again.", "Kopieren Sie den neuen Schlüssel jetzt. Er wird nicht noch einmal angezeigt.";
     no_keys: "No API keys yet", "Noch keine API-Schlüssel";

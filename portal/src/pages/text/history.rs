@@ -6,6 +6,8 @@ texts! {
     // A webhook's history
     title: "History", "Verlauf";
     by: "by {}", "von {}";
+    a_link: "someone with a link", "jemandem mit einem Link";
+    a_link_or_key: "someone with a link or key", "jemandem mit einem Link oder Schlüssel";
     automatic: "automatically", "automatisch";
     no_changes: "No changes are on record", "Es sind keine Änderungen verzeichnet";
     created: "Created", "Angelegt";

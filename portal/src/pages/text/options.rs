@@ -37,8 +37,8 @@ texts! {
     token_url: "Token URL", "Token-URL";
     client_id: "Client ID", "Client-ID";
     client_secret: "Client secret", "Client-Secret";
-    client_secret_help: "The saved one is never shown. It stays unless you give a new one, and a new token URL needs it again.",
-        "Das gespeicherte wird nie angezeigt. Es bleibt, solange Sie kein neues angeben; bei einer neuen Token-URL ist es erneut nötig.";
+    client_secret_help: "The saved one is never shown. It stays unless you give a new one, and a new URL or token URL needs it again.",
+        "Das gespeicherte wird nie angezeigt. Es bleibt, solange Sie kein neues angeben; bei einer neuen URL oder Token-URL ist es erneut nötig.";
     scope: "Scope", "Scope";
     audience: "Audience", "Audience";
     client_auth: "Send the ID and secret", "ID und Secret senden";

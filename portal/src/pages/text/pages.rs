@@ -40,6 +40,7 @@ texts! {
     failing: "Failing", "Gestört";
     paused: "Paused", "Pausiert";
     paused_manual: "Paused by hand", "Von Hand pausiert";
+    paused_lost_secrets: "Its secrets were lost, and must be set again", "Seine Secrets sind verloren und müssen neu gesetzt werden";
     paused_gone: "The receiver answered 410 Gone", "Der Empfänger hat mit 410 Gone geantwortet";
     paused_failures: "Too many deliveries failed in a row", "Zu viele Zustellungen in Folge sind fehlgeschlagen";
     untried: "New URL", "Neue URL";
@@ -59,6 +60,7 @@ texts! {
         "Seit {} werden keine Ereignisse gesendet. Nach dem Fortsetzen können Sie Verpasstes nachholen.";
     failing_help: "Every attempt since then has failed. If that goes on, the webhook will be paused.",
         "Seitdem ist jeder Versuch fehlgeschlagen. Bleibt das so, wird der Webhook pausiert.";
+    resume_and_recover: "Resume and send what was missed", "Fortsetzen und Verpasstes senden";
     resume: "Resume", "Fortsetzen";
     filtered: "Filtered", "Gefiltert";
 

@@ -1,0 +1,29 @@
+-- Ordering keys that a failing delivery blocks. A success of another key hides that from a webhook's health.
+
+-- The failing deliveries that have a later one of their key behind them. The conditions admit the
+-- index queue_failing_in_order.
+create or replace view hookpost_private.blockers as
+select q.webhook, q.generation, q.event, q.order_group, q.failing_since, q.attempted_at as last_failed_at
+from hookpost_private.queue q
+where q.failing_since is not null and q.order_group is not null and q.due_at < 'infinity'
+  and q.generation = (select w.open_generation from hookpost_private.webhooks w where w.key = q.webhook)
+  and exists (
+    select from hookpost_private.queue behind
+    where behind.order_group = q.order_group and behind.generation = q.generation and behind.event > q.event
+    offset 0
+  );
+
+-- Each such webhook's oldest blocker. It skips through the index from one webhook to the next.
+create or replace view hookpost_private.blocked_webhooks as
+with recursive ordered (webhook) as (
+  select 0
+  union all
+  select next.webhook from ordered o, lateral (
+    select q.webhook from hookpost_private.queue q
+    where q.webhook > o.webhook and q.failing_since is not null and q.order_group is not null
+    order by q.webhook, q.failing_since
+    limit 1
+  ) next
+)
+select o.webhook, b.generation, b.failing_since, b.last_failed_at
+from ordered o, lateral (select * from hookpost_private.blockers b where b.webhook = o.webhook order by b.failing_since limit 1) b;

@@ -1,0 +1,144 @@
+-- What a signing secret and custom headers may hold. No error shows a value.
+
+create or replace function hookpost_private.new_secret()
+returns jsonb
+language sql
+return to_jsonb('whsec_' || encode(hookpost_private.random_key(), 'base64'));
+
+create or replace function hookpost_private.new_private_key()
+returns jsonb
+language sql
+return to_jsonb(encode(hookpost_private.random_key(), 'base64'));
+
+-- How many bytes a secret's key has: without `whsec_`, and decoded if base64 follows that.
+create or replace function hookpost_private.key_length(secret jsonb)
+returns integer
+language sql
+immutable
+return case
+  when jsonb_typeof(secret) <> 'string' then (secret ->> 'key_length')::integer
+  when secret #>> '{}' ~ '^whsec_[A-Za-z0-9+/_-]*=*$' then length(rtrim(substr(secret #>> '{}', 7), '=')) * 3 / 4
+  else octet_length(regexp_replace(secret #>> '{}', '^whsec_', ''))
+end;
+
+create or replace function hookpost_private.is_weak_secret(secret jsonb)
+returns boolean
+language sql
+immutable
+return hookpost_private.key_length(secret) < 16;
+
+-- Whether Standard Webhooks libraries can decode it. The last digit's spare bits must be zero.
+create or replace function hookpost_private.is_standard_secret(secret jsonb)
+returns boolean
+language sql
+immutable
+return coalesce(
+  hookpost_private.clear_text(secret) ~ '^whsec_([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{4}|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=|[A-Za-z0-9+/][AQgw]==)$',
+  (secret ->> 'is_standard')::boolean
+);
+
+-- Tells whether a secret that is given again is the encrypted one: a new one would end the older secrets
+-- and the Ed25519 key. A weak one has none, since it could be guessed from that.
+create or replace function hookpost_private.secret_digest(webhook uuid, secret jsonb)
+returns text
+language sql
+stable
+return case when not hookpost_private.is_weak_secret(secret) then
+  coalesce(secret ->> 'digest', encode(sha256(uuid_send(webhook) || convert_to(hookpost_private.clear_text(secret), 'UTF8')), 'base64'))
+end;
+
+-- As `checked_line`, for a value that may be encrypted.
+create or replace function hookpost_private.checked_secret_line(argument text, value jsonb, max_length integer)
+returns jsonb
+language plpgsql
+as $$
+begin
+  if jsonb_typeof(value) is distinct from 'object' then
+    return to_jsonb(hookpost_private.checked_line(argument, hookpost_private.json_text(argument, value), max_length));
+  elsif hookpost_private.value_length(value) > max_length or hookpost_private.value_characters(value) = 'control' then
+    perform hookpost_private.refuse_line(argument, hookpost_private.value_length(value), max_length);
+  end if;
+  return value;
+end
+$$;
+
+-- A new secret. Stored ones are not checked again.
+create or replace function hookpost_private.checked_secret(secret jsonb)
+returns jsonb
+language plpgsql
+as $$
+declare
+  hint constant text := 'Leave it out to have one generated.';
+begin
+  if secret is null then
+    perform hookpost_private.refuse('secret', 'must not be empty', hint);
+  elsif hookpost_private.clear_text(secret) ~ '^whsec_=*$' then
+    perform hookpost_private.refuse('secret', 'has an empty key after whsec_', hint);
+  elsif hookpost_private.clear_text(secret) ~ '^whpk_' then
+    perform hookpost_private.refuse('secret', 'starts with whpk_, which marks a public key');
+  elsif hookpost_private.is_weak_secret(secret) then
+    raise warning using column = 'secret', hint = hint,
+      message = 'secret: its key is shorter than 16 bytes, so it may be guessed from one signed request';
+  end if;
+  return secret;
+end
+$$;
+
+create or replace function hookpost_private.checked_headers(headers jsonb, brand text)
+returns jsonb
+language plpgsql
+as $$
+declare
+  reserved constant text[] := '{connection, content-encoding, content-length, content-type, expect, host, keep-alive,
+    proxy-authorization, proxy-connection, te, trailer, transfer-encoding, upgrade, user-agent,
+    webhook-id, webhook-signature, webhook-timestamp}'::text[];
+  header record;
+  problem text;
+  names text[] := array[]::text[];
+  bytes integer := 0;
+  checked jsonb := jsonb_build_object();
+begin
+  if jsonb_typeof(headers) <> 'object' then
+    perform hookpost_private.refuse('headers', 'must be a JSON object of names and values');
+  elsif (select count(*) from jsonb_object_keys(headers)) > 20 then
+    perform hookpost_private.refuse('headers', 'has more than 20 headers');
+  end if;
+  for header in
+    select n.name, lower(n.name collate "C") as folded,
+      coalesce(to_jsonb(hookpost_private.trimmed(hookpost_private.clear_text(h.value))), h.value) as value
+    from jsonb_each(headers) h, hookpost_private.trimmed(h.key) n (name)
+  loop
+    bytes := bytes + octet_length(header.name) + hookpost_private.value_length(header.value);
+    problem := case
+      when jsonb_typeof(header.value) not in ('string', 'object') then 'must have a string as its value'
+      when bytes > 8192 then 'takes the headers past their limit of 8 KiB'
+      when header.name !~ '^[A-Za-z0-9!#$%&''*+.^_`|~-]+$' then 'is not a valid header name'
+      when header.folded = any (reserved) or starts_with(header.folded, lower('x-' || brand || '-' collate "C"))
+        then 'is reserved for the request itself'
+      when header.folded = any (names) then 'is given twice; header names have no letter case'
+      when hookpost_private.value_characters(header.value) <> 'ascii' then 'must have a value of printable ASCII on one line'
+    end;
+    if problem is not null then
+      perform hookpost_private.refuse('headers', hookpost_private.shown(header.name) || ' ' || problem);
+    end if;
+    names := names || header.folded;
+    checked := checked || jsonb_build_object(header.name, header.value);
+  end loop;
+  return checked;
+end
+$$;
+
+-- Passes on fields that were given in SQL, where an object must not pass for an encrypted value.
+create or replace function hookpost_private.given_in_clear(fields jsonb)
+returns jsonb
+language plpgsql
+as $$
+begin
+  perform hookpost_private.json_text('secret', nullif(fields -> 'secret', 'null')),
+    hookpost_private.json_text('oauth.client_secret', nullif(fields #> '{oauth, client_secret}', 'null'));
+  perform hookpost_private.refuse('headers', hookpost_private.shown(h.key) || ' must have a string as its value')
+  from jsonb_each(case jsonb_typeof(fields -> 'headers') when 'object' then fields -> 'headers' end) h
+  where jsonb_typeof(h.value) = 'object';
+  return fields;
+end
+$$;

@@ -78,10 +78,11 @@ alter table hookpost_private.older_secrets
   alter secret set statistics 0,
   alter private_key set statistics 0;
 
-create index webhooks_by_encryption on hookpost_private.webhooks (encrypted_with) where deleted_at is null;
+-- The second condition keeps other queries from reading all of it for the sake of the first.
+create index webhooks_by_encryption on hookpost_private.webhooks (encrypted_with) where deleted_at is null and encrypted_with is not null;
 
 -- `keys` are the ids of a worker's encryption keys. `seen_by` tells this database from a copy of it.
-alter table hookpost_private.workers add keys text[] not null default '{}', add seen_by text;
+alter table hookpost_private.workers add keys text[] not null default '{}', add seen_by text, add has_stopped boolean not null default false;
 
 -- The webhooks whose responses, from this event on, were stored with the credentials that they repeat.
 create table hookpost_private.uncleaned_responses (
@@ -125,13 +126,11 @@ create index operator_events_about on hookpost_private.operator_events (account_
 
 -- A recovery that open transactions may still add to: see sql/dispatch/latecomers.sql.
 create table hookpost_private.recoveries (
-  webhook integer not null,
-  id uuid not null default gen_random_uuid(),
+  webhook integer primary key,
   generation integer not null,
   since timestamptz not null,
   from_event bigint not null,
-  seen_by_all_at timestamptz,
-  primary key (webhook, id)
+  seen_by_all_at timestamptz
 );
 
 -- When a pending delivery's run of failed attempts began.

@@ -222,13 +222,11 @@ CREATE UNIQUE INDEX queue_ids ON queue (id) WHERE id IS NOT NULL;
 CREATE INDEX queue_order_groups ON queue (order_group, generation, event) WHERE order_group IS NOT NULL;
 CREATE INDEX queue_without_id ON queue (event) WHERE id IS NULL;
 CREATE TABLE recoveries (
-  webhook integer NOT NULL,
-  id uuid NOT NULL DEFAULT gen_random_uuid(),
+  webhook integer NOT NULL PRIMARY KEY,
   generation integer NOT NULL,
   since timestamptz NOT NULL,
   from_event bigint NOT NULL,
-  seen_by_all_at timestamptz,
-  PRIMARY KEY (webhook, id)
+  seen_by_all_at timestamptz
 );
 CREATE TABLE refused_contacts (
   account_key integer NOT NULL REFERENCES accounts(key) ON DELETE CASCADE,
@@ -368,7 +366,7 @@ CREATE TABLE webhooks (
   ordered boolean NOT NULL DEFAULT false,
   encrypted_with text COLLATE "C" NOT NULL DEFAULT ''::text
 );
-CREATE INDEX webhooks_by_encryption ON webhooks (encrypted_with) WHERE deleted_at IS NULL;
+CREATE INDEX webhooks_by_encryption ON webhooks (encrypted_with) WHERE deleted_at IS NULL AND encrypted_with IS NOT NULL;
 CREATE INDEX webhooks_deleted ON webhooks (deleted_at) WHERE deleted_at IS NOT NULL;
 CREATE INDEX webhooks_held ON webhooks (held_until) WHERE held_until IS NOT NULL;
 CREATE INDEX webhooks_of_account ON webhooks (account) WHERE deleted_at IS NULL;
@@ -381,5 +379,6 @@ CREATE TABLE workers (
   started_at timestamptz NOT NULL,
   seen_at timestamptz NOT NULL,
   keys text[] NOT NULL DEFAULT '{}'::text[],
-  seen_by text
+  seen_by text,
+  has_stopped boolean NOT NULL DEFAULT false
 );

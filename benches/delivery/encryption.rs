@@ -27,6 +27,10 @@ pub async fn beside_clear(stage: &Stage) -> Result<()> {
     let seconds = seconds_to_encrypt(&mut encrypted, &format!("{new},{old}")).await?;
     Runs::once(seconds).print("moving them to a new key", "s");
 
+    seconds_in_the_clear(&encrypted)
+        .await?
+        .print("a new webhook's time in the clear", "s");
+
     let mut task = USUAL;
     task.accounts = accounts;
     let [mut with, mut without]: [Drains; 2] = Default::default();
@@ -36,6 +40,20 @@ pub async fn beside_clear(stage: &Stage) -> Result<()> {
     }
     with.print_beside("with a key", "without a key", &without);
     stage.drop_database("encrypted").await
+}
+
+async fn seconds_in_the_clear(system: &System<'_>) -> Result<Runs> {
+    let (_worker, mut runs) = (system.start_worker().await?, Runs::default());
+    let is_left = "select exists (select from hookpost_private.webhooks where encrypted_with = '' and deleted_at is null)";
+    for _ in 0..3 * system.stage.args.runs {
+        system.add_webhooks("new", 1, 1, "/hooks").await?;
+        let began = Instant::now();
+        while system.client.query_one(is_left, &[]).await?.get(0) {
+            sleep(Duration::from_millis(20)).await;
+        }
+        runs.push(began.elapsed().as_secs_f64());
+    }
+    Ok(runs)
 }
 
 /// It clears up afterwards, or autovacuum would do that during the other's run.

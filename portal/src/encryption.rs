@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hookpost_secrets::{Encrypter, Keys, SECRET, Stored};
+use hookpost_secrets::{Encrypter, Keys, SECRET, Stored, Unreadable};
 use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -47,6 +47,9 @@ pub fn for_database(
 pub fn revealed(keys: &Keys, webhook: Uuid, stored: Stored) -> Result<Secret> {
     let secret = keys.decrypt(webhook, SECRET, stored);
     Ok(Secret {
-        secret: secret.map_err(Error::internal)?,
+        secret: secret.map_err(|error| match error {
+            Unreadable::MissingKey(_) => Error::unavailable(error),
+            _ => Error::internal(error),
+        })?,
     })
 }

@@ -77,10 +77,13 @@ begin atomic
   from workers w
   where w.is_divided
   union all
-  select false, format('The role %s can read the webhooks'' secrets that are in the clear or under an older key.', r.name),
-    'Have workers encrypt them. Or, unless it makes backups: ' || r.fix
-  from hookpost_private.secret_readers() r
-  where exists (select from counts c, workers w where c.key is null or c.key <> w.first_key);
+  select false, format('The role %s can read the webhooks'' secrets %s.', r.name, e.which), 'Unless it makes backups: ' || r.fix
+  from hookpost_private.secret_readers() r, (
+    select string_agg(coalesce('if it has the older key ' || c.key, 'that are in the clear'), ', and ' order by c.key nulls first)
+    from counts c, workers w
+    where c.key is null or c.key <> w.first_key
+  ) e (which)
+  where e.which is not null;
 end;
 
 create or replace function hookpost_private.secret_findings()

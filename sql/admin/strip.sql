@@ -17,10 +17,10 @@ begin
   elsif environment = (select s.environment from hookpost.settings s) then
     perform hookpost_private.refuse('environment', format('the database is already for %s', hookpost_private.shown(environment)),
       'Give the name of the copy, which differs from that of its source.');
-  elsif exists (select from hookpost_private.live_workers w where w.seen_by = hookpost_private.this_database()) then
+  elsif exists (select from hookpost_private.recent_workers w where w.seen_by = hookpost_private.this_database()) then
     raise object_not_in_prerequisite_state using
       message = 'a worker has used this database in the last 30 seconds, so it may not be a copy',
-      hint = 'Check which database this is. If it is the copy, stop its workers.';
+      hint = 'Check which database this is. If it is the copy, stop its workers and wait.';
   end if;
 
   execute format('truncate %s restart identity', (

@@ -11,14 +11,10 @@ cross join lateral (
 cross join lateral (
   select s.event, true from hookpost_private.skips s where s.webhook = r.webhook and s.event >= r.from_event
   union all
-  select q.event, false
-  from generate_series(1, r.generation - 1) closed (generation), lateral (
-    select q.event from hookpost_private.queue q
-    where q.webhook = r.webhook and q.generation = closed.generation
-      and q.due_at >= hookpost_private.time_of_key(r.from_event) and q.due_at < 'infinity' and q.attempted_at is null
-      and q.event not in (select o.event from hookpost_private.open_requests o where o.webhook = r.webhook)
-    offset 0
-  ) q
+  select q.event, false from hookpost_private.queue q
+  where q.webhook = r.webhook and q.generation between 1 and r.generation - 1
+    and q.due_at >= hookpost_private.time_of_key(r.from_event) and q.due_at < 'infinity' and q.attempted_at is null
+    and q.event not in (select o.event from hookpost_private.open_requests o where o.webhook = r.webhook)
 ) m (event, is_skipped)
 where (
   select e.created_at >= r.since and hookpost_private.subscribes(w.patterns, w.filter, e.type, hookpost_private.data_for(e, r.webhook)::jsonb)
@@ -30,8 +26,10 @@ create or replace function hookpost_private.expect_latecomers(w hookpost_private
 returns void
 language sql
 begin atomic
-  insert into hookpost_private.recoveries (webhook, generation, since, from_event)
-  values ((w).key, (w).generation, coalesce(since, '-infinity'), hookpost_private.first_key(hookpost_private.watermark()));
+  delete from hookpost_private.recoveries r where r.webhook = (w).key and r.generation <> (w).generation;
+  insert into hookpost_private.recoveries as r (webhook, generation, since, from_event)
+  values ((w).key, (w).generation, coalesce(since, '-infinity'), hookpost_private.first_key(hookpost_private.watermark()))
+  on conflict (webhook) do update set since = least(r.since, excluded.since), seen_by_all_at = null;
 end;
 
 -- The caller has locked the webhook.
@@ -45,7 +43,7 @@ declare
   cut_off bigint[];
   skipped bigint[];
 begin
-  select array_agg(distinct l.event) filter (where not l.is_skipped), array_agg(distinct l.event) filter (where l.is_skipped) into cut_off, skipped
+  select array_agg(l.event) filter (where not l.is_skipped), array_agg(l.event) filter (where l.is_skipped) into cut_off, skipped
   from hookpost_private.latecomers l, lateral (select from hookpost_private.events e where e.seq = l.event for key share skip locked) e
   where l.webhook = webhook;
   if num_nonnulls(cut_off, skipped) > 0 then

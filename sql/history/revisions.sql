@@ -22,7 +22,7 @@ return jsonb_build_object(
   'pause_reason', w.pause_reason
 );
 
--- The fields of which it says only that they changed, and of an object under which names.
+-- The fields of which it says only that they changed, and of the headers under which names.
 create or replace function hookpost_private.secret_fields(w hookpost_private.webhooks)
 returns jsonb
 language sql
@@ -77,7 +77,8 @@ return (
     from hookpost_private.differences(hookpost_private.open_fields(old), hookpost_private.open_fields(new)) d
     union all
     select d.name, jsonb_strip_nulls(jsonb_build_object(
-      'changed', true, 'names', (select jsonb_agg(part.name order by part.name collate "C") from hookpost_private.differences(d.old, d.new) part)
+      'changed', true,
+      'names', (select jsonb_agg(part.name order by part.name collate "C") from hookpost_private.differences(d.old, d.new) part where d.name = 'headers')
     ))
     from hookpost_private.differences(hookpost_private.secret_fields(old), hookpost_private.secret_fields(new)) d
   ) c (name, change)

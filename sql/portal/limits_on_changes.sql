@@ -41,6 +41,9 @@ begin
   elsif not coalesce(wanted.filter, '{}') @> stored.filter then
     raise sqlstate 'HP403' using column = 'filter', constraint = 'widened',
       message = 'filter: a link or key for one webhook can only add conditions, and must keep those that are there';
+  elsif stored.filter is not null and wanted.version is distinct from stored.version then
+    raise sqlstate 'HP403' using column = 'version', constraint = 'widened',
+      message = 'version: a link or key for one webhook cannot change it, since the filter may let other events of another version through';
   end if;
 end
 $$;

@@ -66,7 +66,7 @@ language sql
 security definer
 set search_path = pg_catalog, pg_temp
 begin atomic
-  delete from hookpost_private.workers w where w.id = worker;
+  update hookpost_private.workers w set has_stopped = true where w.id = worker;
 end;
 
 -- A procedure for the same reason as `poll`.

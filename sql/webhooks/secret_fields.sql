@@ -38,12 +38,12 @@ return coalesce(
 );
 
 -- Tells whether a secret that is given again is the encrypted one: a new one would end the older secrets
--- and the Ed25519 key. A weak one has none, since it could be guessed from that.
+-- and the Ed25519 key. Only a long one in base64 has a digest, since a phrase could be guessed from it.
 create or replace function hookpost_private.secret_digest(webhook uuid, secret jsonb)
 returns text
 language sql
 stable
-return case when not hookpost_private.is_weak_secret(secret) then
+return case when hookpost_private.is_standard_secret(secret) and not hookpost_private.is_weak_secret(secret) then
   coalesce(secret ->> 'digest', encode(sha256(uuid_send(webhook) || convert_to(hookpost_private.clear_text(secret), 'UTF8')), 'base64'))
 end;
 

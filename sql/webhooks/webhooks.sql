@@ -65,7 +65,7 @@ begin
     w, required || (select s.webhook_defaults from hookpost.settings s) || jsonb_build_object('secret', prepared -> 'secret') || fields
   );
   w.private_key := coalesce(prepared -> 'private_key', w.private_key);
-  if (select count(*) from hookpost_private.webhooks other where other.account_key = w.account_key and other.deleted_at is null) >= 100 then
+  if (select count(*) from hookpost_private.webhooks other where other.account = add_webhook.account and other.deleted_at is null) >= 100 then
     perform hookpost_private.refuse('account', 'has 100 webhooks, which is the limit', 'Delete one first.');
   end if;
   perform hookpost_private.skip_used_keys('hookpost_private.webhooks', (select max(used.key) from hookpost_private.webhooks used));

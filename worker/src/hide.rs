@@ -16,6 +16,9 @@ const SHORTEST_IN_A_WORD: usize = 8;
 /// A shorter value is no credential, and would blot out every `1` or `en`.
 const SHORTEST: usize = 4;
 
+/// Both paths and error messages have these, so they are hidden only within the whole path.
+const USUAL_WORDS: [&str; 6] = ["event", "events", "hook", "hooks", "webhook", "webhooks"];
+
 #[derive(Default)]
 pub struct Confidential {
     pieces: BTreeSet<Vec<u8>>,
@@ -26,15 +29,18 @@ impl Confidential {
         self.add(secret.strip_prefix("whsec_").unwrap_or(secret));
     }
 
-    /// The value without its scheme, each part of a cookie, and the password of a Basic login.
+    /// The value without a usual scheme, each part that may be a token, and the password of a Basic login.
     pub fn add_header(&mut self, value: &str) {
         let (scheme, rest) = value.split_once(' ').unwrap_or_default();
-        let has_scheme = ["basic", "bearer", "token"].contains(&&*scheme.to_ascii_lowercase());
+        let has_scheme = ["basic", "bearer"].contains(&&*scheme.to_ascii_lowercase());
         let value = if has_scheme { rest.trim() } else { value };
-        self.add(value);
-        for (_, part) in value
+        let assigned = value
             .split([';', ','])
-            .filter_map(|part| part.split_once('='))
+            .filter_map(|part| Some(part.split_once('=')?.1));
+        let long_words = value
+            .split([' ', ':', ';', ',', '='])
+            .filter(|word| word.len() >= SHORTEST_IN_A_WORD);
+        for part in BTreeSet::from_iter([value, rest].into_iter().chain(assigned).chain(long_words))
         {
             self.add(part);
         }
@@ -45,22 +51,18 @@ impl Confidential {
         }
     }
 
-    /// The path, each of its segments and each value of the query. A plain word such as `webhooks` is
-    /// hidden only within the whole path, since error messages have it too.
+    /// The path, each of its segments and each value of the query.
     pub fn add_url(&mut self, url: &Url) {
-        let is_word = |text: &str| {
-            text.len() < 16
-                && text
-                    .bytes()
-                    .all(|c| c.is_ascii_lowercase() || b"-_".contains(&c))
-        };
         let path = url.path().trim_matches('/');
         let parameters = url[Position::AfterPath..].split(['?', '&', ';', '#']);
         let values = parameters.map(|part| match part.split_once('=') {
             Some((_, value)) if !value.trim_matches('=').is_empty() => value,
             _ => part,
         });
-        let parts = path.split('/').chain([path]).filter(|part| !is_word(part));
+        let parts = path
+            .split('/')
+            .chain([path])
+            .filter(|part| !USUAL_WORDS.contains(part));
         for part in parts.chain(values) {
             self.add(part);
             self.add(&percent_decode_str(part).decode_utf8_lossy());
@@ -204,13 +206,16 @@ mod tests {
 
     #[test]
     fn credentials_are_hidden_however_a_page_spells_them_and_the_rest_stays() {
-        let url = "https://example.com/api/webhooks/T0Kx9?code=Zq81hush%2Fk3Jd9x%3D%3D&pin=4711&pass=open+sesame&bareT0ken&v=2";
+        let url = "https://example.com/api/webhooks/sesam?code=Zq81hush%2Fk3Jd9x%3D%3D&pin=4711&pass=open+sesame&bareT0ken&v=2";
         let mut confidential = Confidential::default();
         confidential.add_url(&url.parse().unwrap());
         confidential.add_secret("whsec_c2lnbmluZy1zM2NyZXQ=");
         confidential.add_secret("пароль<&>");
         for value in [
             "Bearer h3ader-value",
+            "SSWS Xk29Lq7mZp4Tt81bNw0c",
+            "Bot Bq7mZp",
+            "HMAC id7:s3cond-part",
             "sid=a1b2c; theme=dark",
             "Basic am86aHVudGVyMg==",
             "en",
@@ -232,12 +237,16 @@ mod tests {
             ),
             ("not 'open sesame'", "not '[hidden]'"),
             (
-                "Cannot POST /api/webhooks/T0Kx9 here",
+                "Cannot POST /api/webhooks/sesam here",
                 "Cannot POST /[hidden] here",
             ),
-            ("no hook T0Kx9", "no hook [hidden]"),
+            ("no hook sesam", "no hook [hidden]"),
             ("got Bearer h3ader-value!", "got Bearer [hidden]!"),
             ("next=%2Fin%3Fpin%3D4711!", "next=%2Fin%3Fpin%3D[hidden]!"),
+            (
+                "Xk29Lq7mZp4Tt81bNw0c or Bq7mZp or s3cond-part",
+                "[hidden] or [hidden] or [hidden]",
+            ),
             ("no session a1b2c!", "no session [hidden]!"),
             ("jo: hunter2 is wrong", "jo: [hidden] is wrong"),
             (

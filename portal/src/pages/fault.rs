@@ -53,6 +53,7 @@ impl Fault {
             }
             (_, Some(Reason::Credentials(_))) => (field, texts.fault_client_secret_again, cause),
             ("events", Some(Reason::Widened)) => (field, texts.fault_more_events, cause),
+            ("version", Some(Reason::Widened)) => (field, texts.fault_other_version, cause),
             (_, Some(Reason::Widened)) => (field, texts.fault_wider_filter, cause),
             ("url", _) => (field, texts.fault_url, cause),
             ("events", _) => (field, texts.fault_events, cause),

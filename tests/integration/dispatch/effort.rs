@@ -31,6 +31,19 @@ async fn assert_cheap_round(worker: &ManualWorker, status: u16) {
 }
 
 #[tokio::test]
+async fn creating_webhooks_in_one_transaction_reads_a_few_rows_for_each() {
+    let app = App::without_worker().await;
+    app.run("begin").await;
+    let before = app.rows_read().await;
+
+    app.create_webhooks("https://hooks.example.com", 300, 1)
+        .await;
+
+    let rows = app.rows_read().await - before;
+    assert!(rows < 300 * 20, "{rows}");
+}
+
+#[tokio::test]
 async fn plans_that_were_made_on_empty_tables_do_not_walk_a_backlog() {
     let (_cluster, app, _, worker) = on_a_server_of_its_own().await;
     stop_autovacuum(&app).await;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use crate::support::{App, Cluster, Process, Role, Sql, finish, hookpost};
+use crate::support::{App, Cluster, KEY, Process, Role, Sql, finish, hookpost};
 
 pub fn page(name: &str) -> String {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
@@ -72,10 +72,12 @@ async fn the_production_guide_leads_to_a_running_worker_with_the_rights_that_it_
     owner.run(&blocks("guides/production.md", "sql")[0]).await;
     let mut worker = command_as("hookpost_worker", "worker");
     let file = &blocks("guides/production.md", "ini")[0];
+    assert!(file.contains("\nHOOKPOST_ENCRYPTION_KEY="));
     let variables = file.lines().map(|line| line.split_once('=').unwrap());
     worker
         .envs(variables.filter(|(name, _)| *name != "DATABASE_URL"))
-        .args(["--metrics-listen", "0"]);
+        .args(["--metrics-listen", "0"])
+        .env("HOOKPOST_ENCRYPTION_KEY", KEY.text);
     let _worker = Process::spawn(worker);
 
     owner

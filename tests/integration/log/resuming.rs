@@ -145,6 +145,26 @@ async fn a_plain_resume_and_a_recovery_of_a_range_take_no_other_event_along() {
 }
 
 #[tokio::test]
+async fn following_a_recovery_takes_no_more_work_after_many_pauses_and_recoveries() {
+    let (app, webhook, worker) = ordered().await;
+    let rows_after = async |repeats: i32| {
+        let pauses = "select hookpost.pause_webhook($1), hookpost.resume_webhook($1) from generate_series(1, $2::integer)";
+        let recoveries = "select hookpost.recover($1) from generate_series(1, $2::integer)";
+        for sql in [pauses, recoveries] {
+            app.rows(sql, &[&webhook, &repeats]).await;
+        }
+        worker.claim_without_maintenance().await;
+        emit(&app, 1).await;
+        app.run("vacuum (index_cleanup on)").await;
+        worker.count_rows_of_a_round(200).await
+    };
+
+    let (few, many) = (rows_after(1).await, rows_after(200).await);
+
+    assert!(many.0 == 1 && many.1 < few.1 + 100, "{few:?} {many:?}");
+}
+
+#[tokio::test]
 async fn while_another_session_emits_all_arrive_in_order_and_the_recoveries_end() {
     // Another test's open transaction would keep the recoveries going.
     let cluster = crate::support::Cluster::start(&[]);

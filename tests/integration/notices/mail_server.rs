@@ -153,6 +153,8 @@ async fn a_refused_contact_is_given_up_and_named_until_it_is_removed_or_takes_a_
     wait_for_empty_outbox(&app).await;
     let report = doctor(&app).await;
     assert!(!report.contains("given up"), "{report}");
+    let tables = app.tables_holding("").await;
+    assert!(!tables.contains(&"hookpost_private.refused_contacts".to_owned()));
 }
 
 /// Takes everything but the line that starts with `refused`.

@@ -123,6 +123,7 @@ async fn a_token_for_one_webhook_can_only_narrow_its_subscription() {
         (json!({"events": ["invoice.*", "salary.paid"]}), 403),
         (json!({"events": ["userXmade"]}), 403),
         (json!({"events": ["user_made.*"]}), 403),
+        (json!({"version": "2"}), 403),
         (json!({"filter": null}), 403),
         (json!({"filter": {}}), 403),
         (json!({"filter": {"project": {}}}), 403),

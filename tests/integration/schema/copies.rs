@@ -95,6 +95,7 @@ async fn the_guides_restores_emit_nothing_for_a_watched_table_and_the_copy_can_b
 
     let strip = "select hookpost.strip_copy('staging')";
     assert!(copy.one::<bool>(strip, &[]).await);
+    app.worker.as_ref().unwrap().stop().await;
     assert_eq!(app.refusal(strip, &[]).await.code().code(), "55000");
 }
 

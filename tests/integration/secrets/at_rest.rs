@@ -187,6 +187,8 @@ async fn no_way_in_leaves_a_secret_in_a_dump_and_only_sql_leaves_one_in_the_stat
     let derived = api.get(&path).await.json(200)["publicKey"].clone();
     by_api.endpoint.requests()[0].assert_signed(derived.as_str().unwrap());
     worker.stop().await;
+    let sql = "select distinct c.key from hookpost.webhook_changes, jsonb_each(changes) c where c.value ? 'names'";
+    assert_eq!(site.all::<String>(sql, &[]).await, ["headers"]);
     let statistics: String = site
         .one("select string_agg(s::text, '') from pg_stats s", &[])
         .await;

@@ -48,10 +48,11 @@ export function start(program, args, options) {
 export async function startSender() {
   const directory = await mkdtemp(join(tmpdir(), "hookpost-sender-"));
   const { PATH, HOOKPOST_PG_BIN } = process.env;
-  const hookpost = (...args) =>
-    start(binary, args, { cwd: directory, env: { PATH, HOOKPOST_PG_BIN } });
+  const env = { PATH, HOOKPOST_PG_BIN };
+  const hookpost = (...args) => start(binary, args, { cwd: directory, env });
   const dev = hookpost("dev");
   await dev.waitFor(/Ctrl-C/);
+  env.HOOKPOST_ENCRYPTION_KEY = await readFile(join(directory, ".hookpost/encryption-key"), "utf8");
   const url = (await readFile(join(directory, ".hookpost/database-url"), "utf8")).trim();
   const database = new pg.Client(url);
   await database.connect();

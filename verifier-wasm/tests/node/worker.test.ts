@@ -9,7 +9,7 @@ import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import express from "express";
-import { Webhook, WebhookAsymmetric, WebhookAsymmetricSigner } from "standardwebhooks";
+import { Webhook, WebhookAsymmetric } from "standardwebhooks";
 import Stripe from "stripe";
 
 import { now, refused, v1 } from "./fixtures.ts";
@@ -38,15 +38,16 @@ const data = { note: 'Grüße 😀 "quoted"\n\u2028', nothing: null };
 
 async function subscribe(signing) {
   const webhook = await sender.createWebhook(`${site.url}/hooks`, signing);
-  const sql = "select secret, private_key from hookpost_private.webhooks where id = $1";
+  const sql = `select hookpost_private.public_key(w) as "publicKey"
+               from hookpost_private.webhooks w where id = $1 and (public_key is not null or signing <> 'ed25519')`;
+  let { secret } = webhook;
   return {
     id: webhook.id,
-    rotate: (overlap) => sender.row("select hookpost.rotate_secret($1, $2)", webhook.id, overlap),
-    async keys() {
-      const { secret, private_key } = await sender.row(sql, webhook.id);
-      const signer = new WebhookAsymmetricSigner(`whsk_${private_key.toString("base64")}`);
-      return { secret, publicKey: signer.publicKey() };
+    async rotate(overlap) {
+      const rotate = "select hookpost.rotate_secret($1, $2) as secret";
+      ({ secret } = await sender.row(rotate, webhook.id, overlap));
     },
+    keys: async () => ({ secret, ...(await eventually(() => sender.row(sql, webhook.id))) }),
     async send(options) {
       const attempt = await webhook.emit("timeEntry.created", JSON.stringify(data), options);
       return arrived.get(attempt.delivery_id);

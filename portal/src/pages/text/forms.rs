@@ -62,6 +62,8 @@ texts! {
         "Dieser Link gilt für einen Webhook und kann Ereignistypen nur abwählen, nicht hinzufügen. Keine Auswahl hieße alle.";
     fault_wider_filter: "This link is for one webhook, so it can add conditions but not change or remove any.",
         "Dieser Link gilt für einen Webhook und kann Bedingungen nur hinzufügen, nicht ändern oder entfernen.";
+    fault_other_version: "This link is for one webhook, so it cannot change the version while there is a filter.",
+        "Dieser Link gilt für einen Webhook und kann die Version nicht ändern, solange ein Filter gesetzt ist.";
     fault_changed: "Since you opened this page, it was changed elsewhere to {}. Nothing is saved yet. Save again to replace that with your value.",
         "Seit Sie diese Seite geöffnet haben, wurde der Wert an anderer Stelle geändert und ist nun {}. Noch ist nichts gespeichert. Speichern Sie erneut, um ihn durch Ihren zu ersetzen.";
     empty: "nothing", "leer";

@@ -60,7 +60,7 @@ texts! {
         "Seit {} werden keine Ereignisse gesendet. Nach dem Fortsetzen können Sie Verpasstes nachholen.";
     failing_help: "Every attempt since then has failed. If that goes on, the webhook will be paused.",
         "Seitdem ist jeder Versuch fehlgeschlagen. Bleibt das so, wird der Webhook pausiert.";
-    resume_and_recover: "Resume and send what was missed", "Fortsetzen und Verpasstes senden";
+    resume_and_recover: "Resume and send what was missed", "Fortsetzen und nachholen";
     resume: "Resume", "Fortsetzen";
     filtered: "Filtered", "Gefiltert";
 

@@ -138,8 +138,10 @@ export async function openProject(name: string): Promise<Project> {
     async restoreEarlierRelease() {
       await project.sql("drop schema hookpost, hookpost_private cascade");
       await project.run(`psql -Xq1 -v ON_ERROR_STOP=1 -f '${dump}' "$DATABASE_URL"`);
-      // The dump's own application, and a mail that `doctor` would report as unsent.
-      await project.sql("drop schema billing cascade; delete from hookpost_private.mails");
+      // The dump's own application and event types, and a mail that `doctor` would report as unsent.
+      await project.sql(
+        "drop schema billing cascade; delete from hookpost_private.event_types; delete from hookpost_private.mails",
+      );
     },
   };
   return project;

@@ -62,11 +62,15 @@ async fn assert_a_backlog_leaves_a_worker_bounded(events: i32, requests: usize) 
     let worker = app.start_worker(&["--concurrency", "256"]).await;
     let process = format!("/proc/{}", worker.pid());
     let mut most_files = 0;
-    until("the requests", async || {
-        most_files = most_files.max(std::fs::read_dir(format!("{process}/fd")).unwrap().count());
-        tally.requests() >= requests
-    })
-    .await;
+    // In steps, so that a loaded machine needs only to get on.
+    for wanted in (1000..=requests).step_by(1000) {
+        until("the requests", async || {
+            most_files =
+                most_files.max(std::fs::read_dir(format!("{process}/fd")).unwrap().count());
+            tally.requests() >= wanted
+        })
+        .await;
+    }
 
     let status = std::fs::read_to_string(format!("{process}/status")).unwrap();
     let peak = status

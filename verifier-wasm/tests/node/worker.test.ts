@@ -14,7 +14,7 @@ import Stripe from "stripe";
 
 import { now, refused, v1 } from "./fixtures.ts";
 import { installPackage, launchChromium, root, serve } from "./installed.ts";
-import { startSender } from "./sender.ts";
+import { eventually, startSender } from "./sender.ts";
 
 const [sender, installed] = await Promise.all([startSender(), installPackage()]);
 const { verify } = createRequire(join(installed.directory, "index.js"))("hookpost");

@@ -124,7 +124,8 @@ impl Confidential {
                     is_hidden[start..start + length].fill(true);
                 }
             }
-            // Where a value is cut short, its last piece is too.
+            // Where a value is cut short, its last piece is too. A few letters may begin a piece by
+            // chance, so that takes two of three signs.
             let follows_a_piece = start > 0 && is_hidden[start - 1];
             let may_be_cut_off = !is_whole && rest.len() < PIECE;
             if follows_a_piece || may_be_cut_off {

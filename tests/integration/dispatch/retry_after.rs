@@ -57,7 +57,7 @@ async fn it_holds_all_of_the_webhooks_deliveries_until_the_time_a_recovery_or_a_
     app.set("respect_retry_after = true").await;
     let busy = Answer::status(429).header("Retry-After", "1200");
     let webhook = app.webhook_answering(busy).await;
-    app.emit_and_settle("a").await;
+    let first = app.emit_and_settle("a").await.id;
 
     let held = app.emit_one().await;
     app.attempt_at(&app.receiver.endpoint(200).url).await;
@@ -68,6 +68,8 @@ async fn it_holds_all_of_the_webhooks_deliveries_until_the_time_a_recovery_or_a_
 
     app.pass_time("21 minutes").await;
     app.wait_for_attempt(held, 1).await;
+    // An answer that came after the recovery would hold the webhook again.
+    app.wait_for_attempt(first, 2).await;
     let recovered = app.emit_one().await;
     app.row(
         "select hookpost.recover($1, since => now())",

@@ -72,6 +72,19 @@ impl Keys {
             }
         }
     }
+
+    /// `None` for a value that is damaged or lost, which no other key would open either.
+    pub fn decrypt_if_intact(
+        &self,
+        webhook: Uuid,
+        field: &str,
+        stored: Stored,
+    ) -> Result<Option<String>, Unreadable> {
+        match self.decrypt(webhook, field, stored) {
+            Err(missing @ Unreadable::MissingKey(_)) => Err(missing),
+            text => Ok(text.ok()),
+        }
+    }
 }
 
 impl Key {

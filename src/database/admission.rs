@@ -7,7 +7,7 @@ use deadpool_postgres::Pool;
 use hookpost_secrets::Keys;
 use tokio::time::sleep;
 use tokio_postgres::Client;
-use tokio_postgres::types::Type;
+use tokio_postgres::types::{ToSql, Type};
 
 const NOT_FOR_THIS_PROCESS: &str = "HP001";
 const ASK_EVERY: Duration = Duration::from_secs(1);
@@ -65,35 +65,33 @@ impl Admission<'_> {
             (&self.part as _, Type::TEXT),
             (&self.environment as _, Type::TEXT),
         ];
-        client
-            .query_typed(sql, &parameters)
-            .await
-            .map(drop)
-            .map_err(explained)
+        check(client, sql, &parameters).await
     }
 }
 
 /// Fails if secrets are encrypted with a key that is not among these.
 pub async fn check_keys(client: &Client, keys: &Keys) -> Result<()> {
     let sql = "select from hookpost_private.check_keys($1)";
-    let parameters = [(&keys.ids() as _, Type::TEXT_ARRAY)];
-    client
-        .query_typed(sql, &parameters)
-        .await
-        .map(drop)
-        .map_err(explained)
+    check(client, sql, &[(&keys.ids(), Type::TEXT_ARRAY)]).await
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Refusal(String);
 
-fn explained(error: tokio_postgres::Error) -> anyhow::Error {
+async fn check(
+    client: &Client,
+    sql: &str,
+    parameters: &[(&(dyn ToSql + Sync), Type)],
+) -> Result<()> {
+    let Err(error) = client.query_typed(sql, parameters).await else {
+        return Ok(());
+    };
     match error.as_db_error() {
         Some(refusal) if refusal.code().code() == NOT_FOR_THIS_PROCESS => {
             let hint = refusal.hint().unwrap_or_default();
-            Refusal(format!("{}. {hint}", refusal.message())).into()
+            Err(Refusal(format!("{}. {hint}", refusal.message())).into())
         }
-        _ => error.into(),
+        _ => Err(error.into()),
     }
 }

@@ -65,10 +65,8 @@ impl ToEncrypt {
             value,
         } in self.values
         {
-            match keys.decrypt(self.id, &field, value) {
-                Ok(text) => drop(places.insert(place, key.encrypt(self.id, &field, &text))),
-                Err(missing @ Unreadable::MissingKey(_)) => return Err(missing),
-                Err(_) => {}
+            if let Some(text) = keys.decrypt_if_intact(self.id, &field, value)? {
+                places.insert(place, key.encrypt(self.id, &field, &text));
             }
         }
         Ok(Encrypted {

@@ -63,9 +63,11 @@ impl Confidential {
             .split('/')
             .chain([path])
             .filter(|part| !USUAL_WORDS.contains(part));
-        for part in parts.chain(values) {
-            self.add(part);
-            self.add(&percent_decode_str(part).decode_utf8_lossy());
+        let as_written_and_decoded = parts
+            .chain(values)
+            .flat_map(|part| [part.into(), percent_decode_str(part).decode_utf8_lossy()]);
+        for part in BTreeSet::from_iter(as_written_and_decoded) {
+            self.add(&part);
         }
     }
 

@@ -80,11 +80,10 @@ impl Batch {
             confidential.add_url(&url);
         }
         for Value { field, value } in self.values {
-            match keys.decrypt(self.id, &field, value) {
-                Ok(text) if field.starts_with("header ") => confidential.add_header(&text),
-                Ok(text) => confidential.add_secret(&text),
-                Err(missing @ Unreadable::MissingKey(_)) => return Err(missing),
-                Err(_) => {}
+            match keys.decrypt_if_intact(self.id, &field, value)? {
+                Some(text) if field.starts_with("header ") => confidential.add_header(&text),
+                Some(text) => confidential.add_secret(&text),
+                None => {}
             }
         }
         self.attempts.retain_mut(|Attempt { response, .. }| {

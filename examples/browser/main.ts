@@ -4,13 +4,24 @@
 
 import { VerificationError, verifySignature } from "hookpost";
 
-import { parseRequest } from "./request.ts";
+import { parseRequest, type Problem } from "./request.ts";
 
 interface Verdict {
   tone: "" | "good" | "stale" | "bad";
   headline: string;
   detail: string;
 }
+
+const PROBLEMS: Record<Problem, Omit<Verdict, "tone">> = {
+  unreadable_headers: {
+    headline: "The headers could not be read",
+    detail: "Put each on a line of its own, such as X-BeepClock-Signature: t=…,v1=…",
+  },
+  no_body: {
+    headline: "No body found",
+    detail: "Paste the JSON body too, on a new line after the headers.",
+  },
+};
 
 /** A webhook's template can send any JSON in place of the envelope. */
 function describe(body: string): string {
@@ -26,10 +37,7 @@ function describe(body: string): string {
 function judge(pasted: string, key: string): Verdict {
   if (!pasted.trim() || !key.trim()) return { tone: "", headline: "", detail: "" };
   const request = parseRequest(pasted);
-  if (!request) {
-    const detail = "Paste the JSON body too, on a new line after the headers.";
-    return { tone: "bad", headline: "No body found", detail };
-  }
+  if (typeof request === "string") return { tone: "bad", ...PROBLEMS[request] };
   try {
     verifySignature(request.body, request.headers, key, { brand: request.brand });
     return { tone: "good", headline: "Verified", detail: describe(request.body) };

@@ -1,3 +1,6 @@
+// Reads a request as it is copied from a log or a terminal. Programs print headers in many ways,
+// so this looks only for the few that verifying needs, and ignores what stands around them.
+
 type Headers = Record<string, string[]>;
 
 export interface PastedRequest {
@@ -7,46 +10,61 @@ export interface PastedRequest {
   brand: string | undefined;
 }
 
-/** An object without others inside, at the start of a line. */
-const FLAT_OBJECT = /^[ \t]*\{(?:"(?:[^"\\]|\\.)*"|[^"{}])*\}/m;
-/** A template can make the body any JSON value. No header's line begins like one. */
-const JSON_LINE = /^[ \t]*(?:[{["]|(?:-?\d[\d.e+-]*|true|false|null)[ \t]*$)/m;
+export type Problem = "unreadable_headers" | "no_body";
 
-/** Reads a request as it is copied from a log or a terminal. Null if no body can be told apart. */
-export function parseRequest(pasted: string): PastedRequest | null {
-  const [headers, rest] = jsonHeaders(pasted) ?? lineHeaders(pasted);
-  // Hookpost's bodies are compact JSON, so space around one can only have come from copying.
-  const body = rest.trim();
-  return body ? { headers, body, brand: brandOf(headers) } : null;
+const NAME = /(?<![\w.-])(x-[\w.-]+-(?:signature|webhook-id)|webhook-(?:id|timestamp|signature))/;
+/** A colon, a table's tab, or the comma in a pair of quoted strings. */
+const SEPARATOR = /(?:["']? *[:\t][ \t]*|["'],\s*)/;
+/** In quotes, in a list, bare to the end of its line, or a number. */
+const VALUE = /("[^"\n]*"|'[^'\n]*'|\[[^\]]*\]|\w[\w=,+/ \t.-]*$|\d+(?=\s*[,}]))/;
+const HEADER = new RegExp(NAME.source + SEPARATOR.source + VALUE.source, "gim");
+
+export function parseRequest(pasted: string): PastedRequest | Problem {
+  const found = [...pasted.matchAll(HEADER)];
+  const signature = found.find(([, name = ""]) => /signature$/i.test(name));
+  if (!signature) {
+    // Where there is no trace of a signature, the verifier rightly says that it is missing.
+    if (/signature|\bv1=/i.test(pasted)) return "unreadable_headers";
+    return { headers: {}, body: pasted, brand: undefined };
+  }
+  const body = findBody(pasted, signature.index + signature[0].length);
+  if (!body) return "no_body";
+
+  const headers: Headers = {};
+  for (const { 1: name = "", 2: value = "", index } of found) {
+    if (index < body.index) (headers[name] ??= []).push(unquote(value));
+  }
+  return { headers, body: body.text, brand: brandOf(headers) };
 }
 
-/** Headers as a program logs them, and the text after them. */
-function jsonHeaders(text: string): [Headers, string] | undefined {
-  const object = FLAT_OBJECT.exec(text);
-  // After a signature, an object is the body.
-  if (!object || /signature/i.test(text.slice(0, object.index))) return undefined;
-  let entries: [string, unknown][];
+/** Some JSON libraries escape `=`, `+` or `/`. No value here has quotes or brackets of its own. */
+function unquote(value: string): string {
+  return value
+    .replace(/\\u([0-9a-f]{4})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+    .replace(/["'[\]\\]/g, "")
+    .trim();
+}
+
+/** Hookpost's bodies are compact JSON, so space around one can only have come from copying. */
+function findBody(pasted: string, from: number): { index: number; text: string } | undefined {
+  const rest = pasted.slice(from);
+  // A template can make the body any JSON value. It follows a line, or the headers' last brace.
+  for (const { index } of rest.matchAll(/[\n}]/g)) {
+    const text = rest.slice(index + 1).trim();
+    if (isJson(text)) return { index: from + index, text };
+  }
+  // The body was cut short, or more of the log follows it.
+  const line = /^[ \t]*\{".*/m.exec(rest);
+  return line ? { index: from + line.index, text: line[0].trim() } : undefined;
+}
+
+function isJson(text: string): boolean {
   try {
-    entries = Object.entries(JSON.parse(object[0]));
+    JSON.parse(text);
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
-  if (!entries.some(([name]) => /-signature$/i.test(name))) return undefined;
-  const headers = Object.fromEntries(
-    entries.map(([name, value]) => [name, [value].flat().map(String)]),
-  );
-  return [headers, text.slice(object.index + object[0].length)];
-}
-
-/** Headers with a colon or, from a table, a tab after the name, and the text after them. */
-function lineHeaders(text: string): [Headers, string] {
-  const end = JSON_LINE.exec(text)?.index ?? text.length;
-  const headers: Headers = Object.create(null);
-  for (const line of text.slice(0, end).split("\n")) {
-    const [, name, value] = /^([\w.-]+) *[:\t]\s*(.*)$/.exec(line.trim()) ?? [];
-    if (name !== undefined && value !== undefined) (headers[name] ??= []).push(value);
-  }
-  return [headers, text.slice(end)];
 }
 
 function brandOf(headers: Headers): string | undefined {

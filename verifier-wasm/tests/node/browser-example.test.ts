@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
+import { execFile, execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { format, promisify } from "node:util";
 
 import { build } from "esbuild";
+import express from "express";
 import { sign } from "hookpost";
 
 import { body, envelope, now, privateKey, publicKey, secret } from "./fixtures.ts";
-import { launchChromium, root, serveDirectory } from "./installed.ts";
+import { launchChromium, root, serve, serveDirectory } from "./installed.ts";
 
 const directory = join(root, "examples/browser");
 await build({
@@ -65,6 +68,75 @@ test("headers verify as JSON and with tabs, under any brand", async () => {
   }
 });
 
+/** Sends the headers with curl, and gives them as each program prints them. */
+async function printed(headers: Record<string, string>): Promise<string[]> {
+  const byNode: string[] = [];
+  const server = await serve(
+    express().use((request, response) => {
+      const { headers, headersDistinct, rawHeaders } = request;
+      const views = [headers, headersDistinct, rawHeaders, new Headers(headers), { headers }];
+      byNode.push(...views.map((view) => format(view)), format("got", headers));
+      response.sendStatus(204);
+    }),
+  );
+  const lines = Object.entries(headers).map((pair) => pair.join(": "));
+  const flags = ["-qsv", "--noproxy", "*", "-d", body, ...lines.flatMap((line) => ["-H", line])];
+  const curl = await promisify(execFile)("curl", [...flags, server.url]).finally(server.close);
+  const python = `import http.client, pprint, sys
+headers = http.client.parse_headers(sys.stdin.buffer)
+print(headers, dict(headers), headers.items(), pprint.pformat(dict(headers)), sep="\\0")`;
+  const byPython = execFileSync("python3", ["-c", python], { input: lines.join("\r\n") });
+  const json = JSON.stringify(headers);
+  return [
+    ...byNode,
+    ...byPython.toString().split("\0"),
+    curl.stderr,
+    json,
+    json.replaceAll("=", "\\u003d").replaceAll("/", "\\/"),
+  ];
+}
+
+test("headers verify as Node, Python and curl print them", async () => {
+  for (const [options, key] of [
+    [{ brand: "Acme-Corp" }, secret],
+    [{ signing: "ed25519", privateKey }, publicKey],
+  ]) {
+    for (const headers of await printed({ ...sign(body, secret, options), etag: `"it's {a}"` })) {
+      assert.match(await verdict(`${headers}\n${body}`, key), /^Verified\s+Delivery/, headers);
+      const changed = `${headers}\n${body.replace("90", "91")}`;
+      assert.match(await verdict(changed, key), /signature_mismatch/, headers);
+      assert.match(await verdict(headers, key), /^No body/, headers);
+    }
+  }
+});
+
+test("a request verifies among the other lines of a log", async () => {
+  const headers = sign(body, secret);
+  for (const pasted of [
+    `[2026-10-12 06:58:12] INFO checking the signature: pending\n${request()}`,
+    `{"level":30,"msg":"incoming request"}\n${request()}`,
+    `127.0.0.1 - - "POST /hooks HTTP/1.1" 401 -\n${format(headers)}\n${body}`,
+    `${request()}\n[2026-10-12 06:58:12] INFO answered 401`,
+    format(headers, body),
+  ]) {
+    assert.match(await verdict(pasted), /^Verified\s+Delivery/, pasted);
+  }
+});
+
+test("headers in another form are called unreadable, not missing", async () => {
+  const headers = sign(body, secret);
+  const signature = headers["x-beepclock-signature"];
+  for (const pasted of [
+    JSON.stringify({ message: JSON.stringify(headers) }),
+    JSON.stringify(`X-BeepClock-Signature: ${signature}\r\nAccept: */*`),
+    `{'HTTP_X_BEEPCLOCK_SIGNATURE': '${signature}'}`,
+    signature,
+  ]) {
+    assert.match(await verdict(`${pasted}\n${body}`), /^The headers could not be read/, pasted);
+  }
+  assert.match(await verdict(`${format({ host: "example.com" })}\n${body}`), /missing_header/);
+});
+
 test("an old request verifies, with its age, unless it is forged", async () => {
   const old = request({ sentAt: now() - 3600 });
   assert.match(await verdict(old), /^Verified, but not fresh.*seconds old/s);
@@ -83,6 +155,7 @@ test("a public key verifies", async () => {
 
 test("a request that does not verify is told why", async () => {
   assert.match(await verdict(request().replace(":90", ": 90")), /signature_mismatch.*raw body/s);
+  assert.match(await verdict(request().slice(0, -9)), /signature_mismatch/);
   assert.match(await verdict(request(), "whpk_cut"), /invalid_secret/);
   assert.match(await verdict(body), /missing_header/);
   assert.match(await verdict(request().replace(body, "")), /No body/);

@@ -1,7 +1,9 @@
 // Loads the WebAssembly at first use, so that importing costs little and needs no init call.
 
+/// <reference types="./compiled-verifier.d.ts" />
+import module from "compiled-verifier";
+
 import { initSync, Scratch } from "../generated/bindings.js";
-import module from "../generated/bindings_bg.wasm";
 
 interface Instance {
   memory: WebAssembly.Memory;

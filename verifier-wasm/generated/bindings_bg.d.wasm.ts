@@ -1,1 +1,0 @@
-declare const bytes: Uint8Array; export default bytes;

@@ -62,6 +62,11 @@ describe("the recipe for", { concurrency: 3 }, () => {
         await assertWorking(project, recipe);
       });
 
+      // A tool that gives ?, %, :name or a backslash a meaning can change a pattern without an error.
+      it("passes Hookpost's SQL on unchanged", async () => {
+        assert.deepEqual(await project.alteredFunctions(), []);
+      });
+
       it("upgrades an earlier release with its data", async () => {
         await project.restoreEarlierRelease();
         const { id, state } = await newInvoice(project);

@@ -59,6 +59,19 @@ export const recipes: Recipe[] = [
     ],
   },
   {
+    name: "knex",
+    nextMigration: "cp migrations/0002_hookpost.ts migrations/0003_hookpost.ts",
+    // Knex's pool keeps a program running until it is destroyed.
+    pay: (id) => `node --import tsx --input-type module -e 'import { db } from "./db.ts";
+      import { markPaid } from "./invoices.ts";
+      await markPaid(${id}).finally(() => db.destroy())'`,
+    test: node.test,
+    drift: [],
+    resets: [
+      "export NODE_OPTIONS=--import=tsx; npx knex migrate:rollback --all && npx knex migrate:latest",
+    ],
+  },
+  {
     name: "django",
     nextMigration: `cd billing/migrations
       sed s/0001_initial/0002_hookpost/ 0002_hookpost.py >0003_hookpost.py`,

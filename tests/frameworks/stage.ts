@@ -1,7 +1,7 @@
 // A PostgreSQL from `hookpost dev`, and copies of the examples with a database each.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { cp, mkdir, mkdtemp, readFile, rm, symlink } from "node:fs/promises";
@@ -9,6 +9,7 @@ import { tmpdir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { after } from "node:test";
+import { promisify } from "node:util";
 
 import pg from "pg";
 
@@ -31,6 +32,8 @@ export interface Project {
   run(command: string): Promise<string>;
   /** Runs SQL as the database's owner, and gives its rows. */
   sql(query: string, values?: unknown[]): Promise<Record<string, unknown>[]>;
+  /** Names the functions that are not, to the letter, those that `hookpost migrate` installs. */
+  alteredFunctions(): Promise<unknown[]>;
   /** Puts the dump of an earlier release in the place of Hookpost's schemas. */
   restoreEarlierRelease(): Promise<void>;
 }
@@ -86,6 +89,20 @@ async function createDatabase(name: string): Promise<string> {
   return url.href;
 }
 
+const functionTexts = `
+  select p.oid::regprocedure::text as name, pg_get_functiondef(p.oid) as text
+  from pg_proc p
+  where p.pronamespace::regnamespace::text in ('hookpost', 'hookpost_private') and p.prokind <> 'a'`;
+
+async function functionsAt(url: string): Promise<Map<unknown, unknown>> {
+  return new Map((await query(url, functionTexts)).map(({ name, text }) => [name, text]));
+}
+
+const reference = await createDatabase("reference");
+await promisify(execFile)(binary, ["migrate", "--database-url", reference], { env: {} });
+const installedDirectly = await functionsAt(reference);
+assert.ok(installedDirectly.size > 0);
+
 export async function openProject(name: string): Promise<Project> {
   const home = join(scratch, name);
   const [directory, bin] = [join(home, "project"), join(home, "bin")];
@@ -135,6 +152,12 @@ export async function openProject(name: string): Promise<Project> {
       return output;
     },
     sql: (sql, values) => query(url, sql, values),
+    async alteredFunctions() {
+      const installed = await functionsAt(url);
+      return [...installedDirectly.keys()].filter(
+        (name) => installed.get(name) !== installedDirectly.get(name),
+      );
+    },
     async restoreEarlierRelease() {
       await project.sql("drop schema hookpost, hookpost_private cascade");
       await project.run(`psql -Xq1 -v ON_ERROR_STOP=1 -f '${dump}' "$DATABASE_URL"`);

@@ -1,0 +1,2 @@
+hookpost migrate --print >migrations/hookpost.sql
+NODE_OPTIONS=--import=tsx npx knex migrate:latest

@@ -1,0 +1,6 @@
+import type { Knex } from "knex";
+
+export default {
+  client: "pg",
+  connection: process.env.DATABASE_URL,
+} satisfies Knex.Config;

@@ -73,7 +73,7 @@ jobs:
           name: macos
           path: dist
 
-  npm:
+  pack:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
@@ -94,22 +94,16 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: [test, linux, macos, npm]
+    needs: [test, linux, macos, pack]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:
       contents: write
       packages: write
-      # npm knows this workflow as the package's trusted publisher, so there is no token to keep.
-      id-token: write
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v6
-        with:
-          node-version: 24
-          package-manager-cache: false
       - uses: actions/download-artifact@v6
         with:
           path: dist
@@ -144,8 +138,32 @@ jobs:
             docker push "$IMAGE-$machine"
           done
           docker buildx imagetools create --tag "$IMAGE" "$IMAGE-x86_64" "$IMAGE-aarch64"
-      - run: npm publish ./dist/hookpost-*.tgz
       - name: Create the release
         env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md dist/*gz dist/SHA256SUMS
+
+  # Last and apart, so that a refusal by npm holds nothing back, and this job can be run again alone.
+  publish-npm:
+    needs: [publish]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      # npm knows this workflow as the package's trusted publisher, so there is no token to keep.
+      id-token: write
+    steps:
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - uses: actions/download-artifact@v6
+        with:
+          name: npm
+          path: dist
+      - name: Publish the npm package
+        run: |
+          if ! npm publish ./dist/hookpost-*.tgz; then
+            echo "::error::The binaries and the image are published, but npm did not take the package." \
+              "Its first version must be published by hand: see Releasing in CONTRIBUTING.md."
+            exit 1
+          fi

@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync } from "node:fs";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { test } from "node:test";
 
 import { parse } from "yaml";
@@ -77,3 +81,73 @@ test("a release's files name its image and its own docs", { skip }, async () => 
 test("a tag that is not the crate's version is refused", { skip }, () =>
   assert.rejects(prepare(`v${version}1`), /is not the version in Cargo.toml/),
 );
+
+interface Job {
+  needs?: string | string[];
+  steps?: { run?: string }[];
+}
+
+const jobs: Record<string, Job> = release.jobs;
+
+/** The one step that runs this command, and its job's name. */
+function stepWith(command: string): { job: string; script: string } {
+  const found = Object.entries(jobs).flatMap(([job, { steps = [] }]) =>
+    steps.flatMap(({ run: script }) => (script?.includes(command) ? [{ job, script }] : [])),
+  );
+  assert.equal(found.length, 1, command);
+  return found[0]!;
+}
+
+/** The job, and every job that must pass before it. */
+const chainOf = (job: string): string[] => [
+  job,
+  ...[jobs[job]!.needs ?? []].flat().flatMap(chainOf),
+];
+
+test("the binaries and the image are published before npm is asked, and whatever it answers", () => {
+  const npm = stepWith("npm publish").job;
+
+  for (const command of ["gh release create", "docker push"]) {
+    const { job } = stepWith(command);
+    assert.ok(!chainOf(job).includes(npm), `${command} depends on npm publish`);
+    assert.ok(chainOf(npm).includes(job), `npm publish does not wait for ${command}`);
+  }
+});
+
+/** Runs the step against a registry on loopback that gives this status. Returns the versions sent. */
+async function publishToNpm(status: number): Promise<string[]> {
+  const sent: string[] = [];
+  const registry = createServer(async (request, response) => {
+    const isUpload = request.method === "PUT";
+    if (isUpload)
+      sent.push(...Object.keys(((await json(request)) as { versions: object }).versions));
+    response.writeHead(isUpload ? status : 404, { "content-type": "application/json" }).end("{}");
+  }).listen(0, "127.0.0.1");
+  await once(registry, "listening");
+  const host = `//127.0.0.1:${(registry.address() as AddressInfo).port}/`;
+  const cwd = scratch();
+  mkdirSync(join(cwd, "dist"));
+  cpSync(join(root, "verifier-wasm/package.json"), join(cwd, "package/package.json"));
+  writeFileSync(join(cwd, "npmrc"), `registry=http:${host}\n${host}:_authToken=test\n`);
+  await run("tar", ["-czf", `dist/hookpost-${version}.tgz`, "package"], { cwd });
+  // Nothing else is inherited, so that no setting can lead npm to a real registry.
+  const env = [`PATH=${process.env.PATH}`, `HOME=${cwd}`, `npm_config_userconfig=${cwd}/npmrc`];
+  const step = ["bash", "-eo", "pipefail", "-c", stepWith("npm publish").script];
+  await run("env", ["-i", ...env, ...step], { cwd }).finally(() => registry.close());
+  return sent;
+}
+
+test("the npm step uploads the packed version", async () =>
+  assert.deepEqual(await publishToNpm(200), [version]));
+
+test("when npm refuses a new package, the step fails and points to the first publish", async () => {
+  await assert.rejects(publishToNpm(404), /E404.*^::error::.*Releasing in CONTRIBUTING\.md/ms);
+
+  const releasing = matches(read("CONTRIBUTING.md"), /^## Releasing$(.*)/gms)[0]!;
+  assert.match(releasing, /^npm publish .*\.tgz$/m);
+  const trusted = matches(releasing, /^npm trust github hookpost .*--file (\S+)/gm);
+  assert.deepEqual(
+    trusted.map((name) => `.github/workflows/${name}`),
+    [files[0]],
+  );
+});

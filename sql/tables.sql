@@ -33,6 +33,7 @@ CREATE TABLE attempts (
   revision integer,
   PRIMARY KEY (webhook, event, number, started_at)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
+CREATE INDEX attempts_succeeded ON attempts (webhook, event) WHERE status_code >= 200 AND status_code <= 299;
 CREATE TABLE clock (
   singleton boolean NOT NULL DEFAULT true PRIMARY KEY CHECK (singleton),
   lead bigint NOT NULL
@@ -70,6 +71,7 @@ CREATE TABLE event_types (
   schema jsonb,
   example jsonb,
   created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+  components json,
   PRIMARY KEY (type, version)
 );
 CREATE TABLE events (
@@ -88,6 +90,7 @@ CREATE TABLE events (
   pins jsonb,
   traceparent text,
   ordering_key text,
+  former_key text,
   UNIQUE (account_key, id)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE TABLE feed (
@@ -171,7 +174,9 @@ CREATE UNLOGGED TABLE moves (
   PRIMARY KEY (scope, n)
 );
 CREATE TABLE new_events (
-  event bigint NOT NULL PRIMARY KEY
+  event bigint NOT NULL PRIMARY KEY,
+  writer xid8 DEFAULT pg_current_xact_id(),
+  depth integer DEFAULT pg_trigger_depth()
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_cost_delay=0);
 CREATE TABLE older_secrets (
   webhook integer NOT NULL REFERENCES webhooks(key) ON DELETE CASCADE,
@@ -214,10 +219,12 @@ CREATE TABLE queue (
   error text,
   order_group text COLLATE "C",
   failing_since timestamptz,
+  former_group text COLLATE "C",
   PRIMARY KEY (webhook, event)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE INDEX queue_due ON queue (webhook, generation, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX queue_failing_in_order ON queue (webhook, failing_since) WHERE failing_since IS NOT NULL AND order_group IS NOT NULL;
+CREATE INDEX queue_former_groups ON queue (former_group) WHERE former_group IS NOT NULL;
 CREATE UNIQUE INDEX queue_ids ON queue (id) WHERE id IS NOT NULL;
 CREATE INDEX queue_order_groups ON queue (order_group, generation, event) WHERE order_group IS NOT NULL;
 CREATE INDEX queue_without_id ON queue (event) WHERE id IS NULL;
@@ -282,6 +289,7 @@ CREATE TABLE tests (
   created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   data text NOT NULL,
   expires_at timestamptz,
+  revision integer,
   outcome hookpost.test_outcome
 );
 CREATE INDEX tests_of_webhook ON tests (webhook, created_at);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use native_tls::Certificate;
 use openssl::pkey::{PKey, Private};
 use openssl::ssl::SslContextBuilder;
@@ -11,11 +11,28 @@ use openssl::x509::X509;
 
 /// How a PEM file begins in a Kubernetes Secret.
 const DASHES_IN_BASE64: &str = "LS0tLS";
+/// The first can also say that a certificate is not to be trusted.
+const OTHER_BLOCKS: [&str; 3] = ["TRUSTED CERTIFICATE", "X509 CERTIFICATE", "PKCS7"];
 
 /// The file's certificates: at least one.
 pub fn certificates(path: &Path) -> Result<Vec<X509>> {
     let name = path.display();
-    let certificates = X509::stack_from_pem(read(path)?.as_bytes()).ok();
+    let text = read(path)?;
+    if let Some(label) = OTHER_BLOCKS
+        .iter()
+        .find(|label| text.contains(&format!("-----BEGIN {label}-----")))
+    {
+        bail!(
+            "{name} has a {label}, which is not read. Convert it with openssl x509, or with openssl pkcs7 -print_certs"
+        );
+    }
+    // OpenSSL passes over a block whose first line it does not recognise.
+    let ends = text
+        .lines()
+        .filter(|line| line.starts_with("-----END CERTIFICATE"))
+        .count();
+    let certificates = X509::stack_from_pem(text.as_bytes()).ok();
+    let certificates = certificates.filter(|certificates| certificates.len() == ends);
     let certificates = certificates.with_context(|| format!("{name} has a damaged certificate"))?;
     ensure!(
         !certificates.is_empty(),
@@ -79,13 +96,16 @@ fn read(path: &Path) -> Result<String> {
         !name.contains("-----") && !name.starts_with(DASHES_IN_BASE64),
         "expected the path of a file, and not its contents"
     );
-    let text = fs::read_to_string(path)
-        .with_context(|| format!("cannot read {} as PEM text", path.display()))?;
+    let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    // The blocks are ASCII, and the comments round them may be in any encoding.
+    let text = String::from_utf8_lossy(&bytes);
     ensure!(
         !text.contains(r"-----\n") && !text.contains(r"-----\r"),
         r"{name} has its line breaks written as \n. Put real ones in their place"
     );
-    // Editors add a byte order mark, and pasting from YAML adds indentation.
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    Ok(lines.flat_map(|line| [line.trim(), "\n"]).collect())
+    // Editors add a byte order mark, `cat` joins files without a break, and YAML adds indentation.
+    let text = text
+        .replace('\u{feff}', "")
+        .replace("----------", "-----\n-----");
+    Ok(text.lines().flat_map(|line| [line.trim(), "\n"]).collect())
 }

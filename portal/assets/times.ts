@@ -1,5 +1,4 @@
-// Shows a page's times, which come in UTC, in the reader's own zone. The pages work without it.
-// `npm run portal:script` compiles it to generated/times.js, which the binary embeds.
+// Shows a page's times, which come in UTC, in the reader's own zone.
 
 const CHOICE = "hookpost-utc";
 const ownZone: string = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -54,27 +53,50 @@ class Field {
   }
 }
 
-const times: [HTMLTimeElement, string][] = Array.from(document.querySelectorAll("time"), (time) => [
-  time,
-  time.textContent,
-]);
 const fields: Field[] = Array.from(
   document.querySelectorAll<HTMLInputElement>("input[type=datetime-local]"),
   (input) => new Field(input),
 );
 
+function translate(root: ParentNode, utc: boolean): void {
+  const own = (element: Element): boolean => !utcChart?.contains(element);
+  for (const time of Array.from(root.querySelectorAll("time")).filter(own)) {
+    const inUtc = (time.dataset.utc ??= time.textContent);
+    const inZone = formats.get(time.dataset.style)?.format(new Date(time.dateTime)) ?? inUtc;
+    time.textContent = utc ? inUtc : inZone;
+    time.title = utc ? inZone : inUtc;
+  }
+  for (const name of Array.from(root.querySelectorAll("[data-zone]")).filter(own)) {
+    name.textContent = utc ? "UTC" : ownZone;
+  }
+}
+
+/** Bars of hours or days must be counted again for another zone. Until then they stay in UTC. */
+const utcChart = document.querySelector(".chart[data-by-zone]");
+let ownChart: Promise<Element | null> | undefined;
+
+async function fetchChart(): Promise<Element | null> {
+  const path = location.pathname.replace(/\/$/, "");
+  const answer = await fetch(`${path}/chart?zone=${encodeURIComponent(ownZone)}`);
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  return page.querySelector(".chart");
+}
+
+async function showChart(): Promise<void> {
+  if (!isUtc) ownChart ??= fetchChart();
+  const own = await ownChart;
+  const wanted = isUtc ? utcChart : own;
+  if (!wanted) return;
+  translate(wanted, isUtc);
+  document.querySelector(".chart")?.replaceWith(wanted);
+}
+
 function show(utc: boolean): void {
   const entered = fields.map((field) => [field, field.read()] as const);
   isUtc = utc;
   for (const [field, time] of entered) if (time) field.write(time);
-  for (const [element, inUtc] of times) {
-    const own = formats.get(element.dataset.style)?.format(new Date(element.dateTime)) ?? inUtc;
-    element.textContent = utc ? inUtc : own;
-    element.title = utc ? own : inUtc;
-  }
-  for (const name of document.querySelectorAll("[data-zone]")) {
-    name.textContent = utc ? "UTC" : ownZone;
-  }
+  translate(document, utc);
+  if (utcChart) void showChart();
 }
 
 /** A frame may be denied storage. The choice then lasts for this page. */
@@ -87,7 +109,7 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
 }
 
 const choice = document.querySelector<HTMLInputElement>("#utc");
-if (choice && ownZone !== "UTC" && times.length + fields.length > 0) {
+if (choice && ownZone !== "UTC" && document.querySelector("time, [data-zone]")) {
   choice.closest("footer")?.removeAttribute("hidden");
   choice.checked = withStorage((storage) => storage.getItem(CHOICE)) === "true";
   choice.addEventListener("change", (): void => {

@@ -60,15 +60,6 @@ impl Access {
         self.form = form;
     }
 
-    /// Whether the form has acted before. Its link need no longer exist.
-    pub async fn has_acted(&self) -> bool {
-        let arguments = [self.token_hash.argument(), self.form.argument()];
-        let first = self
-            .portal
-            .call("recall_form", &arguments, QUICK_CALL, None);
-        self.form.is_some() && matches!(first.await, Ok(Some(IgnoredAny)))
-    }
-
     pub async fn sign_in_with_link(&mut self) -> Result<Session> {
         self.sign_in(true).await
     }
@@ -164,7 +155,7 @@ impl Access {
         refuse_nul(&fields)?;
         self.check_filter(id, &fields).await?;
         if let Some(template) = &fields.template {
-            self.preview(template, &[], None).await?;
+            self.preview(id, template, &[], None, "").await?;
         }
         let addresses = self.resolve(id, "url", fields.url.as_mut()).await?;
         let oauth = fields.oauth.as_mut().and_then(Option::as_mut);
@@ -223,11 +214,14 @@ impl Access {
     /// Refuses a bad template. Gives the body that it makes of an example.
     pub async fn preview(
         &self,
+        id: Option<Uuid>,
         template: &RawJson,
         events: &[String],
         version: Option<&str>,
-    ) -> Result<String> {
-        call!(self, "preview", template.get(), Json(events), version)
+        event: &str,
+    ) -> Result<Preview> {
+        let (template, events) = (template.get(), Json(events));
+        call!(self, "preview", id, template, events, version, event)
     }
 
     pub async fn emit(&self, account: String, new: NewEvent) -> Result<Emitted> {
@@ -324,8 +318,15 @@ impl Access {
         call!(self, "logged_types", webhook)
     }
 
-    pub async fn stats(&self, webhook: Uuid) -> Result<Stats> {
-        call!(self, "stats", webhook)
+    pub async fn stats(&self, webhook: Uuid, zone: Option<&str>) -> Result<Stats> {
+        call!(self, "stats", webhook, zone)
+    }
+
+    /// Of one webhook, or of all that have any.
+    pub async fn troubles(&self, webhook: Option<Uuid>) -> Result<Vec<Trouble>> {
+        let mut troubles: Vec<Trouble> = call!(self, "troubles", webhook)?;
+        troubles.retain(Trouble::exists);
+        Ok(troubles)
     }
 
     pub async fn delivery(&self, id: Uuid) -> Result<DeliveryDetails> {
@@ -392,7 +393,17 @@ impl Access {
         call!(self, "event_types")
     }
 
+    /// By type, the latest version first.
+    pub async fn declared(&self) -> Result<Vec<Declared>> {
+        call!(self, "declared")
+    }
+
+    pub async fn reference(&self, events: &[&str]) -> Result<Vec<Described>> {
+        call!(self, "reference", Json(events))
+    }
+
     pub async fn event_document(&self) -> Result<RawJson> {
+        while call!(self, "make_components")? {}
         call!(self, "event_document")
     }
 
@@ -420,10 +431,9 @@ fn refuse_nul(input: &impl Serialize) -> Result<()> {
     let fields: BTreeMap<&str, RawJson> = serde_json::from_str(&json).map_err(Error::internal)?;
     let has_nul = |value: &RawJson| value.get().replace(r"\\", "").contains(r"\u0000");
     match fields.iter().find(|(_, value)| has_nul(value)) {
-        Some((field, _)) => Err(Error::invalid(
-            field,
-            "must not contain the character U+0000",
-        )),
+        Some((field, _)) => {
+            Err(Error::invalid(field, "must not contain the character U+0000").because("nul", ""))
+        }
         None => Ok(()),
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 /// Refuses a host name that the worker's URL parser would refuse.
 pub fn punycode(field: &str, name: &str) -> Result<()> {
     url::Host::parse(name).map(drop).map_err(|_| {
-        Error::invalid(field, format!("{name:?} is not valid punycode")).with_hint(
+        Error::invalid(field, format!("{name:?} is not valid punycode")).because("punycode", name).with_hint(
             "A part that starts with xn-- must encode an international name. Convert the name again.",
         )
     })
@@ -20,11 +20,12 @@ pub fn certificate(number: usize, pem: &str) -> Result<()> {
     let refusal =
         |fault: &str| Error::invalid("caCertificate", format!("certificate {number} {fault}"));
     match expiry(pem) {
-        None => {
-            Err(refusal("is cut off or damaged").with_hint("Copy it again, from BEGIN to END."))
-        }
+        None => Err(refusal("is cut off or damaged")
+            .because("damaged", "")
+            .with_hint("Copy it again, from BEGIN to END.")),
         Some(end) if end < Timestamp::now() => {
-            Err(refusal(&format!("expired on {}", end.strftime("%F"))))
+            let day = end.strftime("%F").to_string();
+            Err(refusal(&format!("expired on {day}")).because("expired", &day))
         }
         Some(_) => Ok(()),
     }

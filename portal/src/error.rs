@@ -58,13 +58,15 @@ pub enum Reason {
     Unresolved(String),
     /// An event type differs from this declared one in its letter case.
     LetterCase(String),
-    /// Someone has changed the field since the form was drawn.
-    Changed,
+    /// Someone has changed the field, or these headers, since the form was drawn.
+    Changed(String),
     /// The URL is new, and these headers, or else the client secret, were not given again.
     Credentials(String),
     /// A token for one webhook would get more events.
     Widened,
     LostSecrets,
+    /// One that English pages say in SQL's own words: its name, and the value in it.
+    Named(String, String),
 }
 
 impl Reason {
@@ -73,11 +75,11 @@ impl Reason {
         match refusal.constraint()? {
             "unresolved" => Some(Self::Unresolved(value)),
             "letter_case" => Some(Self::LetterCase(value)),
-            "changed" => Some(Self::Changed),
+            "changed" => Some(Self::Changed(value)),
             "credentials" => Some(Self::Credentials(value)),
             "widened" => Some(Self::Widened),
             "lost_secrets" => Some(Self::LostSecrets),
-            _ => None,
+            name => Some(Self::Named(name.to_owned(), value)),
         }
     }
 }
@@ -110,6 +112,11 @@ impl Error {
 
     pub fn with_hint(mut self, hint: &str) -> Self {
         self.hint = Some(hint.to_owned());
+        self
+    }
+
+    pub fn because(mut self, reason: &str, value: &str) -> Self {
+        self.reason = Some(Reason::Named(reason.to_owned(), value.to_owned()));
         self
     }
 

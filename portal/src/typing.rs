@@ -4,7 +4,7 @@ use url::Url;
 
 /// White space, and the invisible characters that pasting brings along.
 pub fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+    c.is_whitespace() || hookpost_secrets::is_blank(c)
 }
 
 pub fn trimmed(text: &str) -> &str {

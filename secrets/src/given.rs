@@ -9,8 +9,18 @@ use uuid::Uuid;
 use crate::keys::Key;
 use crate::stored::{CLIENT_SECRET, Ciphertext, PRIVATE_KEY, SECRET, header_field};
 
-/// As `hookpost_private.trimmed`.
-const BLANKS: [char; 7] = [' ', '\t', '\r', '\n', '\u{a0}', '\u{200b}', '\u{feff}'];
+/// Without the white space and the invisible marks at its ends, as `hookpost_private.trimmed`.
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(is_blank)
+}
+
+pub fn is_blank(c: char) -> bool {
+    matches!(
+        c,
+        ' ' | '\t' | '\r' | '\n' | '\u{a0}' | '\u{ad}' | '\u{2007}' | '\u{2009}' | '\u{200b}'
+            ..='\u{200f}'
+    ) || matches!(c, '\u{2028}'..='\u{202f}' | '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{3000}' | '\u{feff}')
+}
 
 pub struct Encrypter<'a> {
     pub key: &'a Key,
@@ -19,12 +29,12 @@ pub struct Encrypter<'a> {
 
 impl Encrypter<'_> {
     pub fn header(&self, name: &str, value: &str) -> Value {
-        self.value(&header_field(name.trim_matches(BLANKS)), value)
+        self.value(&header_field(trimmed(name)), value)
     }
 
     /// A blank one counts as left out.
     pub fn client_secret(&self, secret: &str) -> Value {
-        match secret.trim_matches(BLANKS) {
+        match trimmed(secret) {
             "" => Value::Null,
             secret => self.value(CLIENT_SECRET, secret),
         }
@@ -32,7 +42,7 @@ impl Encrypter<'_> {
 
     /// SQL takes an encrypted secret only if it is `whsec_` and base64.
     pub fn secret(&self, secret: &str) -> Value {
-        let secret = secret.trim_matches(BLANKS);
+        let secret = trimmed(secret);
         let key = secret
             .strip_prefix("whsec_")
             .map(|key| BASE64_STANDARD.decode(key));
@@ -58,7 +68,7 @@ impl Encrypter<'_> {
     }
 
     fn value(&self, field: &str, text: &str) -> Value {
-        let text = text.trim_matches(BLANKS);
+        let text = trimmed(text);
         let characters = match text {
             _ if text.contains(|c: char| c.is_ascii_control()) => "control",
             _ if text.is_ascii() => "ascii",

@@ -7,7 +7,7 @@ mod given;
 mod keys;
 mod stored;
 
-pub use crate::given::Encrypter;
+pub use crate::given::{Encrypter, is_blank};
 pub use crate::keys::{BadKey, Key, Keys};
 pub use crate::stored::{
     CLIENT_SECRET, Ciphertext, PRIVATE_KEY, SECRET, Stored, Unreadable, header_field,

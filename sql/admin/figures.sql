@@ -49,17 +49,12 @@ declare
 begin
   return (
     select count(*) from (
-      select from hookpost_private.webhooks w, lateral (
-        select from hookpost_private.queue q
-        where q.webhook = w.key and q.generation = w.open_generation and (q.due_at <= moment or q.due_at = 'infinity')
-        offset 0
-      ) q
-      where w.held_until > moment
-      union all
-      select from hookpost_private.blockers b, lateral (
-        select from hookpost_private.queue q where q.order_group = b.order_group and q.generation = b.generation and q.event > b.event offset 0
-      ) q
-      where (select w.held_until > moment from hookpost_private.webhooks w where w.key = b.webhook) is not true
+      select from hookpost_private.webhooks w, hookpost_private.blocked_deliveries(w)
+      where w.key = any (array(
+        select held.key from hookpost_private.webhooks held where held.held_until > moment
+        union
+        select b.webhook from hookpost_private.blocked_webhooks b
+      ))
       limit most
     ) blocked
   );

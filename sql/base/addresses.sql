@@ -74,14 +74,14 @@ begin
   elsif host ~ '^((0|[1-9][0-9]{0,2})[.]){3}(0|[1-9][0-9]{0,2})[.]?$' then
     return rtrim(host, '.')::inet;
   elsif host ~ '(^|[.])([0-9]+|0x[0-9a-f]*)[.]?$' then
-    perform hookpost_private.refuse(argument, format('%s is an address in an unusual spelling', hookpost_private.shown(host)),
+    perform hookpost_private.refuse_for('not_a_host', left(host, 80), argument, format('%s is an address in an unusual spelling', hookpost_private.shown(host)),
       'Use a public host name, or write the address as four decimal numbers.');
   elsif host !~ '^[a-z0-9_-]{1,63}([.][a-z0-9_-]{1,63})*[.]?$' or length(rtrim(host, '.')) > 253 then
-    perform hookpost_private.refuse(argument, format('%s is not a host name', hookpost_private.shown(host)));
+    perform hookpost_private.refuse_for('not_a_host', left(host, 80), argument, format('%s is not a host name', hookpost_private.shown(host)));
   end if;
   return null;
 exception when invalid_text_representation then
-  perform hookpost_private.refuse(argument, format('%s is not an IP address', hookpost_private.shown(host)));
+  perform hookpost_private.refuse_for('not_a_host', left(host, 80), argument, format('%s is not an IP address', hookpost_private.shown(host)));
   return null;
 end
 $$;
@@ -106,19 +106,23 @@ begin
   parts := regexp_match(url, '^([A-Za-z]+)://([^/?#]*)(.*)$');
   scheme := lower(parts[1] collate "C");
   if scheme is null or scheme not in ('https', 'http') then
-    perform hookpost_private.refuse(argument, 'must be an absolute URL that starts with https://');
+    perform hookpost_private.refuse_for('not_https', '', argument, 'must be an absolute URL that starts with https://');
   elsif url like '% %' then
-    perform hookpost_private.refuse(argument, 'must not contain spaces', 'Write a space as %20.');
+    perform hookpost_private.refuse_for('space', '', argument, 'must not contain spaces', 'Write a space as %20.');
+  elsif hookpost_private.first_invisible(url) is not null then
+    perform hookpost_private.refuse_for('invisible', hookpost_private.first_invisible(url), argument,
+      'has the invisible character ' || hookpost_private.first_invisible(url), 'Type that part again.');
   elsif parts[2] like '%@%' then
-    perform hookpost_private.refuse(argument, 'must not contain a user or password',
+    perform hookpost_private.refuse_for('password', '', argument, 'must not contain a user or password',
       'Put the credentials into a custom Authorization header.');
   elsif parts[2] ~ '[^[:ascii:]]' then
-    perform hookpost_private.refuse(argument, 'the host must be ASCII', 'Write an international name in punycode (xn--...).');
+    perform hookpost_private.refuse_for('not_a_host', left(parts[2], 80), argument, 'the host must be ASCII',
+      'Write an international name in punycode (xn--...).');
   end if;
 
   authority := regexp_match(lower(parts[2] collate "C"), '^([[].*[]]|[^:]*)(?::([0-9]{0,5}))?$');
   if authority is null or nullif(authority[2], '')::integer not between 1 and 65535 then
-    perform hookpost_private.refuse(argument, 'the port must be a number from 1 to 65535');
+    perform hookpost_private.refuse_for('port', '', argument, 'the port must be a number from 1 to 65535');
   end if;
   host := authority[1];
   address := hookpost_private.host_address(argument, host);
@@ -128,20 +132,20 @@ begin
     is_allowed := hookpost_private.unwrapped(address) <<= any (allowed);
     refusal := hookpost_private.address_refusal(address, allowed);
     if refusal is not null then
-      perform hookpost_private.refuse_by_setting(argument, format('%s is a %s address', host(address), refusal), use_public);
+      perform hookpost_private.refuse_by_setting('not_public', host, argument, format('%s is a %s address', host(address), refusal), use_public);
     end if;
   elsif host ~ '(^|[.])localhost[.]?$' then
     is_allowed := '127.0.0.1'::inet <<= any (allowed) or '::1'::inet <<= any (allowed);
     if not is_allowed then
-      perform hookpost_private.refuse_by_setting(argument, format('%s is a loopback name', host), use_public);
+      perform hookpost_private.refuse_by_setting('not_public', host, argument, format('%s is a loopback name', host), use_public);
     end if;
   elsif cardinality(allowed) = 0 and host ~ '^[^.]+[.]?$|[.](local|localdomain|internal|home[.]arpa)[.]?$' then
     -- Where some network is allowed, such a name may lead into it. The worker then decides.
-    perform hookpost_private.refuse_by_setting(argument, format('%s is a local name', host), use_public);
+    perform hookpost_private.refuse_by_setting('not_public', host, argument, format('%s is a local name', host), use_public);
   end if;
 
   if scheme = 'http' and is_allowed is not true then
-    perform hookpost_private.refuse_by_setting(argument, 'must use https',
+    perform hookpost_private.refuse_by_setting('not_https', '', argument, 'must use https',
       'Plain http is for localhost and addresses inside hookpost.settings.allowed_networks.');
   end if;
   return scheme || '://' || host || coalesce(':' || nullif(authority[2], '')::integer, '') || parts[3];

@@ -15,22 +15,26 @@ end
 $$;
 
 -- A refusal whose cure is a setting. It names that table, so the portal keeps the hint from customers.
-create or replace function hookpost_private.refuse_by_setting(argument text, cause text, hint text)
+create or replace function hookpost_private.refuse_by_setting(reason text, value text, argument text, cause text, hint text)
 returns boolean
 language plpgsql
 as $$
 begin
-  raise invalid_parameter_value using message = argument || ': ' || cause, column = argument, hint = hint, schema = 'hookpost', table = 'settings';
+  raise invalid_parameter_value using message = argument || ': ' || cause, column = argument, hint = hint, constraint = reason, detail = coalesce(value, ''),
+    schema = 'hookpost', table = 'settings';
 end
 $$;
 
 -- A refusal that the portal has words or a status of its own for. It knows it by `reason`, and fills in `value`.
-create or replace function hookpost_private.refuse_for(reason text, value text, argument text, cause text, hint text)
+create or replace function hookpost_private.refuse_for(reason text, value text, argument text, cause text, hint text default null)
 returns void
 language plpgsql
 as $$
 begin
-  raise invalid_parameter_value using message = argument || ': ' || cause, column = argument, hint = hint, constraint = reason, detail = value;
+  if hint is null then
+    raise invalid_parameter_value using message = argument || ': ' || cause, column = argument, constraint = reason, detail = coalesce(value, '');
+  end if;
+  raise invalid_parameter_value using message = argument || ': ' || cause, column = argument, hint = hint, constraint = reason, detail = coalesce(value, '');
 end
 $$;
 
@@ -52,13 +56,35 @@ language sql
 stable
 return coalesce(to_json(left(value, 80) || case when length(value) > 80 then '...' else '' end)::text, 'null');
 
--- Without the white space that pasting and files add, no-break spaces and a byte order mark included.
+-- Without the white space and the invisible marks that pasting and files add.
 -- grant: app, reader
 create or replace function hookpost_private.trimmed(value text)
 returns text
 language sql
 immutable
-return btrim(value, E' \t\r\n\u00A0\u200B\uFEFF');
+return btrim(value,
+  E' \t\r\n\u00A0\u00AD\u2007\u2009\u200B\u200C\u200D\u200E\u200F\u2028\u2029\u202A\u202B\u202C\u202D\u202E\u202F\u2060\u2066\u2067\u2068\u2069\u3000\uFEFF'
+);
+
+-- At most so many characters, the last of which is then an ellipsis.
+-- grant: app, reader
+create or replace function hookpost_private.shortened(value text, most integer)
+returns text
+language sql
+immutable
+return case when substr(value, most + 1, 1) <> '' then left(value, most - 1) || '…' else value end;
+
+-- The first character that `trimmed` would take from the ends, as U+200E.
+create or replace function hookpost_private.first_invisible(value text)
+returns text
+language sql
+stable
+return (
+  select 'U+' || lpad(upper(to_hex(ascii(c.found[1]))), 4, '0')
+  from regexp_matches(value, '[^[:ascii:]]', 'g') c (found)
+  where hookpost_private.trimmed(c.found[1]) = ''
+  limit 1
+);
 
 create or replace function hookpost_private.refuse_id(argument text, value text)
 returns text
@@ -84,10 +110,11 @@ returns void
 language plpgsql
 as $$
 begin
-  perform hookpost_private.refuse(argument, case
-    when length > max_length then format('is %s characters long; the limit is %s', length, max_length)
-    else 'must not contain line breaks or other control characters'
-  end);
+  if length > max_length then
+    perform hookpost_private.refuse_for('too_many_characters', max_length::text, argument,
+      format('is %s characters long; the limit is %s', length, max_length));
+  end if;
+  perform hookpost_private.refuse_for('control_character', '', argument, 'must not contain line breaks or other control characters');
 end
 $$;
 
@@ -107,8 +134,15 @@ $$;
 
 create or replace function hookpost_private.check_range(since timestamptz, until timestamptz)
 returns boolean
-language sql
-return case when until < since then hookpost_private.refuse('until', 'must not lie before since') end;
+language plpgsql
+as $$
+begin
+  if until < since then
+    perform hookpost_private.refuse_for('backwards', '', 'until', 'must not lie before since');
+  end if;
+  return null;
+end
+$$;
 
 -- Workers' calls start with this, and `migrate` takes the same lock exclusively. A call that waited
 -- for an upgrade later, with locks in hand, would stand in its way, and a busy worker always has one.
@@ -138,7 +172,7 @@ declare
   digits text := hookpost_private.trimmed(value #>> '{}');
 begin
   if (case when digits ~ '^[0-9]{1,7}([.]0+)?$' then digits::numeric not between 1 and 1000000 else digits is not null end) then
-    perform hookpost_private.refuse(argument, format('%s is not a whole number from 1 to 1000000', hookpost_private.shown(digits)));
+    perform hookpost_private.refuse_for('not_a_count', '', argument, format('%s is not a whole number from 1 to 1000000', hookpost_private.shown(digits)));
   end if;
   return digits::numeric::integer;
 end

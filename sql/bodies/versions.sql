@@ -53,3 +53,33 @@ begin
   return largest;
 end
 $$;
+
+-- A version without what people add to one: v2, V 2, 2.0 and 02 are all 2.
+create or replace function hookpost_private.plain_version(version text)
+returns text
+language sql
+immutable
+return regexp_replace(lower(version collate "C"), '^(version|v)?[ ._-]*0*(?=[0-9])|([.]0+)+$', '', 'g');
+
+-- A webhook's `version`. Declaring is optional, so only another spelling of a declared one is refused.
+create or replace function hookpost_private.checked_version(version text)
+returns text
+language plpgsql
+as $$
+#variable_conflict use_variable
+declare
+  declared text[] := array(select distinct t.version collate "default" from hookpost_private.event_types t order by 1);
+  meant text := (select min(d) from unnest(declared) d where hookpost_private.plain_version(d) = hookpost_private.plain_version(version));
+begin
+  if version is null or declared = '{}' or version = any (declared) then
+    return version;
+  elsif meant is not null then
+    perform hookpost_private.refuse_for('near_version', meant, 'version',
+      format('%s is not declared, but %s is', hookpost_private.shown(version), hookpost_private.shown(meant)), 'Write it as it is declared.');
+  end if;
+  raise warning using column = 'version',
+    message = format('version: %s is not declared. The declared ones are %s', hookpost_private.shown(version), array_to_string(declared[:20], ', ')),
+    hint = 'An event that lacks this version is sent in its main one.';
+  return version;
+end
+$$;

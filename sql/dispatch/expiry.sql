@@ -17,7 +17,7 @@ begin
         (select w.id from hookpost_private.webhooks w where w.key = r.webhook), (select e.id from hookpost_private.events e where e.seq = r.event)
       ),
       hookpost_private.microseconds(statement_timestamp() + lead) - hookpost_private.microseconds(l.claimed_at), null, null, 'interrupted', null,
-      hookpost_private.revision_at(r.webhook, l.claimed_at - lead), null, null
+      hookpost_private.revision_at(r.webhook, l.claimed_at - lead), null, null, null, null
     )::hookpost_private.report
     from hookpost_private.leases l, unnest(l.webhooks, l.events) r (webhook, event)
     where l.id >= floor and l.expires_at <= moment

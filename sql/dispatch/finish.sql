@@ -69,14 +69,24 @@ begin
       case
         when q.verdict = 'unsent' then moment + interval '1 second'
         when q.verdict = 'interrupted' then moment
-        when q.verdict = 'failed' and r.status_code is distinct from 410 and r.is_refused is not true
+        when q.verdict = 'failed' and not a.is_gone and a.instruction <> 'abort-message' and r.is_refused is not true
           and (select hookpost_private.is_open(w, q.generation) from hookpost_private.webhooks w where w.key = r.webhook)
           then coalesce(q.started_at + lead + r.duration_ms * interval '1 millisecond', moment)
             + hookpost_private.retry_delay(settings, q.number)
       end,
-      q.started_at, r.duration_ms, r.status_code, r.error, r.response, r.revision, r.retry_after, q.order_group
+      q.started_at, r.duration_ms, r.status_code, r.error, r.response, r.revision,
+      case when coalesce(r.status_code, r.token_status_code) in (429, 503) then r.retry_after end, q.order_group, a.is_gone
     )::hookpost_private.result
     from unnest(reports) with ordinality r
+    cross join lateral (
+      select i.instruction, r.status_code is not distinct from 410 or i.instruction = 'disable' as is_gone
+      -- A receiver that was written for Svix can end a delivery or its webhook with a header.
+      from (
+        select case when r.instruction is not null and (select w.signing = 'svix' from hookpost_private.webhooks w where w.key = r.webhook)
+          then lower(r.instruction collate "C") else ''
+        end
+      ) i (instruction)
+    ) a
     cross join lateral (
       select q.generation, q.order_group, q.attempts + 1 as number,
         hookpost_private.verdict_on(r.status_code, r.started_ago_us, r.duration_ms, q.interruptions) as verdict,
@@ -174,7 +184,8 @@ begin
   end if;
   reports := hookpost_private.take_from_leases(reports);
   results := hookpost_private.judge(settings, reports, moment);
-  select bool_or(r.verdict <> 'succeeded') as setback, bool_or(r.order_group is not null) as ordered into found_any from unnest(results) r;
+  select bool_or(r.verdict <> 'succeeded' or r.is_gone) as setback, bool_or(r.order_group is not null) as ordered into found_any
+  from unnest(results) r;
 
   perform hookpost_private.move_to_log(results);
   if found_any.setback then

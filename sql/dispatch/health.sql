@@ -22,13 +22,13 @@ begin
 end
 $$;
 
-create or replace function hookpost_private.pause_for(settings hookpost.settings, health hookpost_private.health, reason text)
+create or replace function hookpost_private.pause_for(settings hookpost.settings, health hookpost_private.health, reason text, topic text)
 returns void
 language plpgsql
 as $$
 begin
   perform hookpost_private.pause(health.webhook, reason);
-  perform hookpost_private.queue_mails(w.account_key, w.key, reason, health.failing_since) from hookpost_private.webhooks w where w.key = health.webhook;
+  perform hookpost_private.queue_mails(w.account_key, w.key, topic, health.failing_since) from hookpost_private.webhooks w where w.key = health.webhook;
   perform hookpost_private.tell_operator(settings, 'webhook.paused', health.webhook, health.generation::text, jsonb_build_object(
     'reason', reason, 'failingSince', hookpost_private.utc(health.failing_since)
   ));
@@ -65,14 +65,16 @@ begin
       health.has_timed_out := coalesce(hookpost_private.has_timed_out(result.status_code, result.duration_ms), health.has_timed_out);
       if result.verdict = 'succeeded' then
         health := (webhook.key, webhook.generation, 0, false, null::timestamptz, null::timestamptz);
-        continue;
+      else
+        health.failing_since := coalesce(health.failing_since, result.started_at);
+        health.last_failed_at := result.started_at;
+        health.consecutive_failures := health.consecutive_failures + (result.due_at is null)::integer;
       end if;
-      health.failing_since := coalesce(health.failing_since, result.started_at);
-      health.last_failed_at := result.started_at;
-      continue when result.due_at is not null;
-      health.consecutive_failures := health.consecutive_failures + 1;
-      if result.status_code = 410 or health.consecutive_failures >= settings.pause_after then
-        perform hookpost_private.pause_for(settings, health, case result.status_code when 410 then 'gone' else 'failures' end);
+      if result.is_gone or (result.due_at is null and health.consecutive_failures >= settings.pause_after) then
+        perform hookpost_private.pause_for(settings, health,
+          reason => case when result.is_gone then 'gone' else 'failures' end,
+          topic => case when result.status_code = 410 then 'gone' when result.is_gone then 'disabled' else 'failures' end
+        );
         exit;
       end if;
     end loop;

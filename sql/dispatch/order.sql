@@ -1,6 +1,7 @@
 -- Order. Each group has one request open at most, and it is that of its first delivery. A claim parks the
 -- later ones as it meets them, so that it never meets them again, and whoever removes a delivery releases
--- the next. All of these run under the webhook's lock.
+-- the next. The change of a watched row's primary key also waits for the group of its former key. All of these
+-- run under the webhook's lock.
 
 -- Where a webhook's pending deliveries begin. Unlike other floors it never passes an open transaction,
 -- since a delivery that it hid would be overtaken.
@@ -34,6 +35,22 @@ begin atomic
   returning q.order_group;
 end;
 
+-- Whether the group has a delivery before this event. Backwards, since the live row is next to it, behind all the dead ones.
+create or replace function hookpost_private.has_earlier(order_group text, generation integer, floor bigint, event bigint)
+returns boolean
+language plpgsql
+strict
+as $$
+#variable_conflict use_variable
+begin
+  perform from hookpost_private.queue q
+  where q.order_group = order_group collate "C" and q.generation = generation and q.event >= floor and q.event < event
+  order by q.event desc
+  limit 1;
+  return found;
+end
+$$;
+
 -- The due deliveries of an ordered webhook that are the first of their groups: up to `most` that may go,
 -- and those that wait for an open request. Last comes the one at which it stops, to go on there later.
 create or replace function hookpost_private.next_in_order(
@@ -50,6 +67,7 @@ declare
     from unnest(open_events) o (event)
   );
   order_group text collate "C";
+  former_group text collate "C";
 begin
   -- If a crash lost this claim, its groups would be opened a second time.
   set local synchronous_commit to default;
@@ -74,13 +92,11 @@ begin
     if order_group is null then
       order_group := hookpost_private.join_group(webhook, event);
     end if;
-    -- Backwards, since the live row is next to it, behind all the dead ones.
-    perform from hookpost_private.queue q
-    where q.order_group = order_group and q.generation = generation and q.event >= floor and q.event < event
-    order by q.event desc
-    limit 1;
-    if found then
-      update hookpost_private.queue q set due_at = 'infinity' where q.webhook = webhook and q.event = event;
+    former_group := (
+      select hookpost_private.order_group(webhook, e.former_key) from hookpost_private.events e where e.seq = event and e.former_key is not null
+    );
+    if hookpost_private.has_earlier(order_group, generation, floor, event) or hookpost_private.has_earlier(former_group, generation, floor, event) then
+      update hookpost_private.queue q set due_at = 'infinity', former_group = former_group where q.webhook = webhook and q.event = event;
       most_to_park := most_to_park - 1;
     else
       obstacle := case when order_group = any (open_groups) then 'open_requests'::hookpost_private.obstacle end;
@@ -91,7 +107,7 @@ begin
 end
 $$;
 
--- These deliveries have left their groups. Makes the one after them due, if it is parked.
+-- These deliveries have left their groups. Makes those due that may have been parked for them.
 create or replace function hookpost_private.release_next(order_groups text[], generations integer[], events bigint[], moment timestamptz)
 returns void
 language plpgsql
@@ -110,10 +126,14 @@ begin
   released as (
     update hookpost_private.queue q set due_at = moment
     from gone g, lateral (
-      select q.webhook, q.event, q.due_at from hookpost_private.queue q
-      where q.order_group = g.order_group and q.generation = g.generation and q.event > g.event
-      order by q.event
-      limit 1
+      (
+        select q.webhook, q.event, q.due_at from hookpost_private.queue q
+        where q.order_group = g.order_group and q.generation = g.generation and q.event > g.event
+        order by q.event
+        limit 1
+      )
+      union all
+      select q.webhook, q.event, q.due_at from hookpost_private.queue q where q.former_group = g.order_group
     ) next
     where next.due_at = 'infinity' and q.webhook = next.webhook and q.event = next.event
     returning q.webhook

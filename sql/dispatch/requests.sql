@@ -24,7 +24,8 @@ select
     select o.private_key from hookpost_private.older_secrets o
     where o.webhook = w.key and o.expires_at > statement_timestamp() order by o.replaced_at desc
   ) end as private_keys,
-  w.revision, w.template_parts, hookpost_private.content_type(w.template) as content_type, w.oauth, w.ca_certificate, w.account_key
+  w.revision, w.template_parts, hookpost_private.content_type(w.template, w.signing) as content_type, w.oauth, w.ca_certificate,
+  w.account_key, w.template
 from hookpost_private.webhooks w;
 
 -- They come grouped by webhook, and only the first of each group carries the destination. One whose

@@ -1,6 +1,6 @@
 -- The setting respect_retry_after. A claim passes a held webhook over, and leaves it no wake-up.
 
--- Holds the webhooks whose receivers have asked for it. The caller holds their locks.
+-- Holds the webhooks whose receivers or token URLs have asked for it. The caller holds their locks.
 create or replace function hookpost_private.hold_as_asked(results hookpost_private.result[], moment timestamptz)
 returns void
 language plpgsql
@@ -15,9 +15,11 @@ begin
     select r.webhook, r.generation,
       max(r.started_at + lead + make_interval(secs => r.duration_ms / 1000.0 + least(r.retry_after, 3600))) as until
     from unnest(results) r
-    where r.status_code in (429, 503) and r.retry_after > 0
+    where r.retry_after > 0
       -- The answer to a request that went to an earlier URL says nothing of the present one.
-      and (select count(distinct v.url) = 1 from hookpost_private.revisions v where v.webhook = r.webhook and v.revision >= r.revision)
+      and (
+        select count(distinct (v.url, v.token_url)) = 1 from hookpost_private.revisions v where v.webhook = r.webhook and v.revision >= r.revision
+      )
     group by r.webhook, r.generation
   ),
   held as (

@@ -1,5 +1,5 @@
 -- Storing an event. This runs in someone else's transaction: it reads webhooks, inserts rows and locks
--- nothing. Events are never updated, since that would make a repeated id wait.
+-- nothing. Committed events are never updated, since that would make a repeated id wait.
 
 create or replace function hookpost_private.subscribes(patterns text[], filter jsonb, type text, data jsonb)
 returns boolean
@@ -33,7 +33,8 @@ $$;
 -- `data` as it is sent, and `size` that of the largest version.
 create or replace function hookpost_private.store_event(
   account text, event_id text, type text, data jsonb, compact text, occurred_at timestamptz, version text, resource_url text,
-  ordering_key text default null, traceparent text default null, other_versions jsonb default null, size integer default null
+  ordering_key text default null, traceparent text default null, other_versions jsonb default null, size integer default null,
+  former_key text default null
 )
 returns boolean
 language plpgsql
@@ -68,18 +69,18 @@ begin
   created_at := clock_timestamp();
   insert into hookpost_private.events (
     seq, created_at, account_key, id, type, webhooks, generations, occurred_at, version, resource_url, data,
-    ordering_key, traceparent, other_versions, pins
+    ordering_key, traceparent, other_versions, pins, former_key
   )
   values (
     seq, created_at, t.account_key, event_id, type, t.webhooks, t.generations, coalesce(occurred_at, created_at), version,
-    resource_url, compact, ordering_key, traceparent, other_versions, pins
+    resource_url, compact, ordering_key, traceparent, other_versions, pins, former_key
   )
   on conflict (account_key, id) do nothing;
   if not found then
     return false;
   end if;
 
-  insert into hookpost_private.new_events values (seq);
+  insert into hookpost_private.new_events (event) values (seq);
   insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, order_group)
   select seq, created_at, moment, w.webhook, w.generation, greatest(octet_length(compact), size), type,
     case when w.webhook = any (t.ordered) then hookpost_private.order_group(w.webhook, ordering_key) end

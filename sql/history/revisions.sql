@@ -33,11 +33,23 @@ return jsonb_build_object(
   'headers', nullif(w.headers, '{}')
 );
 
+-- grant: app, reader
+create or replace function hookpost_private.header_names(headers jsonb)
+returns jsonb
+language sql
+stable
+return to_jsonb(array(select jsonb_object_keys(headers) order by 1));
+
 -- What a request of each revision was made from.
 create or replace view hookpost_private.revisions as
-select w.key as webhook, w.revision, w.url, w.template from hookpost_private.webhooks w
+select w.key as webhook, w.revision, w.url, w.template, w.signing, w.oauth ->> 'token_url' as token_url,
+  hookpost_private.header_names(w.headers) as header_names
+from hookpost_private.webhooks w
 union all
-select h.webhook, h.old_revision, h.old_fields ->> 'url', nullif(h.old_fields -> 'template', 'null') from hookpost_private.history h where h.old_revision is not null;
+select h.webhook, h.old_revision, h.old_fields ->> 'url', nullif(h.old_fields -> 'template', 'null'), h.old_fields ->> 'signing',
+  h.old_fields #>> '{oauth, token_url}', h.old_fields -> 'header_names'
+from hookpost_private.history h
+where h.old_revision is not null;
 
 -- The revision that a webhook had at a moment within the retention.
 create or replace function hookpost_private.revision_at(webhook integer, moment timestamptz)
@@ -120,7 +132,10 @@ begin
   update hookpost_private.webhooks w set revision = w.revision + 1 where w.key = webhook returning w.* into new;
   perform hookpost_private.record_action(
     webhook, action, hookpost_private.changes_between(old, case when action <> 'deleted' then new end), actor,
-    new.revision - 1, case when action <> 'created' then hookpost_private.open_fields(old) end
+    new.revision - 1,
+    case when action <> 'created' then
+      hookpost_private.open_fields(old) || jsonb_build_object('header_names', hookpost_private.header_names(old.headers))
+    end
   );
 end
 $$;

@@ -130,6 +130,10 @@ begin
       when 'created_later' then format('The webhook did not exist yet at %s.', hookpost_private.utc(o.stored_at))
       when 'discarded' then format('The event was discarded at %s, with its deliveries.', hookpost_private.utc(o.discarded_at))
     end,
+    case when o.outcome in ('failed', 'pending') and exists (
+      select from hookpost_private.resent_successes s
+      where s.webhook = o.webhook and s.event = (hookpost_private.find_delivery(o.delivery_id, array[o.webhook])).event
+    ) then 'It had arrived before it was resent.' end,
     case when o.is_deleted then 'The webhook has been deleted.' end
   ) collate "default"
   from hookpost_private.event_outcomes(account_key, event_id) o;

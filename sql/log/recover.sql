@@ -28,7 +28,8 @@ begin atomic
     union all
     select s.event, s.created_at, 'skipped', s.type like any (w.patterns) from hookpost_private.skips s where s.webhook = w.key
   ) m (event, created_at, kind, is_subscribed)
-  where (since is null or m.created_at >= since) and (until is null or m.created_at < until);
+  where not exists (select from hookpost_private.resent_successes s where s.webhook = w.key and s.event = m.event)
+    and (since is null or m.created_at >= since) and (until is null or m.created_at < until);
 end;
 
 -- What `recover` would queue, and what it would leave out.
@@ -76,7 +77,9 @@ begin
     (
       select min((
         select d.created_at from hookpost_private.deliveries d
-        where d.webhook = w.key and d.status = 'failed' and d.type = t.type order by d.created_at limit 1
+        where d.webhook = w.key and d.status = 'failed' and d.type = t.type
+          and not exists (select from hookpost_private.resent_successes s where s.webhook = w.key and s.event = d.event)
+        order by d.created_at limit 1
       ))
       from hookpost_private.log_types(w.key, 'failed') t (type)
     ),

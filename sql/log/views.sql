@@ -8,6 +8,10 @@ select
 from hookpost_private.events e
 join hookpost_private.accounts a on a.key = e.account_key;
 
+-- The deliveries that were resent after a success. They have arrived, whatever has come of them since.
+create or replace view hookpost_private.resent_successes as
+select t.webhook, t.event from hookpost_private.attempts t where t.status_code between 200 and 299;
+
 -- The queue and the log as one.
 create or replace view hookpost_private.all_deliveries as
 with queued as not materialized (
@@ -22,8 +26,12 @@ with queued as not materialized (
     hookpost_private.version_for(e, w.key) as version, e.occurred_at, e.resource_url, hookpost_private.data_for(e, w.key) as data,
     case when w.ordered and hookpost_private.is_open(w, q.generation) then (
       select hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = earlier.event))
-      from hookpost_private.queue earlier
-      where earlier.order_group = q.order_group and earlier.generation = q.generation and earlier.event < q.event
+      from unnest(array[q.order_group, q.former_group]) g (name), lateral (
+        select earlier.event from hookpost_private.queue earlier
+        where earlier.order_group = g.name and earlier.generation = q.generation and earlier.event < q.event
+        order by earlier.event
+        limit 1
+      ) earlier
       order by earlier.event
       limit 1
     ) end as waits_for

@@ -27,3 +27,29 @@ with recursive ordered (webhook) as (
 )
 select o.webhook, b.generation, b.failing_since, b.last_failed_at
 from ordered o, lateral (select * from hookpost_private.blockers b where b.webhook = o.webhook order by b.failing_since limit 1) b;
+
+-- The deliveries that wait for the end of a Retry-After, or else behind a failing one.
+create or replace function hookpost_private.blocked_deliveries(w hookpost_private.webhooks)
+returns setof bigint
+language sql
+stable
+begin atomic
+  select q.event from hookpost_private.queue q
+  where w.held_until > (select hookpost_private.steady_time()) and q.webhook = w.key and q.generation = w.open_generation
+    and q.due_at <= (select hookpost_private.steady_time())
+  union all
+  select q.event from hookpost_private.queue q
+  where w.held_until > (select hookpost_private.steady_time()) and q.webhook = w.key and q.generation = w.open_generation and q.due_at = 'infinity'
+  union all
+  select q.event from hookpost_private.blockers b, lateral (
+    select q.event from hookpost_private.queue q where q.order_group = b.order_group and q.generation = b.generation and q.event > b.event offset 0
+  ) q
+  where b.webhook = w.key and (w.held_until > (select hookpost_private.steady_time())) is not true;
+end;
+
+-- When a Retry-After ends, by the server's clock. Null if none holds the webhook.
+create or replace function hookpost_private.held_until(w hookpost_private.webhooks)
+returns timestamptz
+language sql
+stable
+return case when w.open_generation > 0 and w.held_until > hookpost_private.steady_time() then w.held_until - hookpost_private.steady_lead() end;

@@ -45,20 +45,24 @@ begin atomic
         E'%1$s hat diesen Webhook von %2$s pausiert:\n%3$s',
         case topic
           when 'gone' then 'Grund: Der Empfänger hat mit 410 Gone geantwortet.'
+          when 'disabled' then 'Grund: Der Empfänger hat mit dem Header „webhook-delivery: disable“ geantwortet.'
           else 'Grund: %6$s Zustellungen in Folge sind fehlgeschlagen.'
         end,
         E'Solange er pausiert ist, werden keine Ereignisse gesendet. Beheben Sie die Ursache und setzen Sie den Webhook hier fort:\n%4$s',
-        'Mit „Nachholen“ erhalten Sie danach alles, was Sie verpasst haben. Die Fehler begannen am %5$s.'
+        'Mit „Nachholen“ erhalten Sie danach alles, was Sie verpasst haben.'
+          || case when topic <> 'disabled' then ' Die Fehler begannen am %5$s.' else '' end
       )
       else concat_ws(E'\n\n',
         'Hello,',
         E'%1$s has paused this webhook of %2$s:\n%3$s',
         case topic
           when 'gone' then 'Reason: the receiver answered 410 Gone.'
+          when 'disabled' then 'Reason: the receiver answered with the header "webhook-delivery: disable".'
           else 'Reason: %6$s deliveries in a row have failed.'
         end,
         E'No events are sent while it is paused. Fix the cause, then resume the webhook here:\n%4$s',
-        'After that, "Recover" sends everything that you missed. The failures began on %5$s.'
+        'After that, "Recover" sends everything that you missed.'
+          || case when topic <> 'disabled' then ' The failures began on %5$s.' else '' end
       )
     end;
 end;

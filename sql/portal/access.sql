@@ -90,6 +90,7 @@ begin
     select json_build_object(
       'standing', case
         when t.id is null then 'unknown'
+        when w.deleted_at is not null then 'orphaned'
         when not v.is_valid then 'expired'
         when t.kind = 'operator' then 'operator'
         else 'valid'
@@ -99,8 +100,9 @@ begin
       'accountKey', t.account_key,
       'webhook', w.id,
       'language', a.language,
-      'renewalUrl', case when a.id is not null then hookpost_private.webhook_page(a.id, w.id) end,
+      'renewalUrl', case when a.id is not null then hookpost_private.webhook_page(a.id, case when w.deleted_at is null then w.id end) end,
       'brand', s.display_name,
+      'headerBrand', s.brand,
       'logoUrl', s.logo_url,
       'accentColor', s.accent_color,
       'portalUrl', s.portal_url,

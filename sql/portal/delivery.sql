@@ -16,6 +16,19 @@ begin
 end
 $$;
 
+-- A success is kept in its delivery's own row.
+create or replace function hookpost_private.revision_of_attempt(d hookpost_private.log_entry, number integer, started_at timestamptz)
+returns integer
+language sql
+stable
+return (
+  select t.revision from hookpost_private.attempts t
+  where (t.webhook, t.event, t.number, t.started_at) = (d.webhook, d.event, revision_of_attempt.number, revision_of_attempt.started_at)
+  union all
+  select l.revision from hookpost_private.deliveries l where (l.webhook, l.event) = (d.webhook, d.event)
+  limit 1
+);
+
 -- grant: portal
 create or replace function hookpost_private.portal_delivery(token bytea, delivery uuid)
 returns json
@@ -30,10 +43,13 @@ declare
   t hookpost_private.tokens := hookpost_private.authorized(token, 'read');
   entry hookpost_private.log_entry := hookpost_private.authorized_delivery(token, 'read', delivery);
   obstacle text := hookpost_private.resend_obstacle(entry);
+  w hookpost_private.webhooks := (select k from hookpost_private.webhooks k where k.key = entry.webhook);
+  traceparent text := (select e.traceparent from hookpost_private.events e where e.seq = entry.event);
 begin
   return (
-    select hookpost_private.delivery_json(d.id, d.webhook_id, d.type, d.event_id, d.status, d.attempts, d.next_attempt_at, d.error, d.created_at)
-      || jsonb_build_object(
+    select hookpost_private.delivery_json(
+        d.webhook, d.event, d.id, d.webhook_id, d.type, d.event_id, d.status, d.attempts, d.next_attempt_at, d.error, d.created_at
+      ) || jsonb_build_object(
         'body', e.envelope,
         'waitsFor', d.waits_for,
         'resendObstacle', case obstacle when 'inactive' then 'paused' else obstacle end,
@@ -41,6 +57,10 @@ begin
           select jsonb_build_object(
             'number', a.number, 'startedAt', a.started_at, 'durationMs', a.duration_ms, 'statusCode', a.status_code,
             'url', hookpost_private.visible_url(t, a.url), 'body', nullif(a.body, e.envelope),
+            'headers', case when a.body is not null then hookpost_private.request_headers(
+              w, hookpost_private.revision_of_attempt(entry, a.number, a.started_at), d.id, d.type, a.number, traceparent
+            ) end,
+            'hasBody', a.body is not null,
             'error', a.error, 'response', hookpost_private.visible_response(t, entry.webhook, a.response)
           )
           from hookpost.attempts a

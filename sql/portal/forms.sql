@@ -19,7 +19,6 @@ end
 $$;
 
 -- The form's first answer, or null if it has yet to act. While it acts, a repeat waits at the insert.
--- An answer outlasts the link, since deleting a webhook ends the links to it.
 -- grant: portal
 create or replace function hookpost_private.portal_recall_form(token bytea, form bytea)
 returns json
@@ -31,12 +30,9 @@ declare
   sealed bytea;
 begin
   insert into hookpost_private.form_answers (hash, account_key)
-  select sha256(form), t.account_key from hookpost_private.tokens t where t.hash = token and t.account_key is not null
+  values (sha256(form), (hookpost_private.authorized(token, 'repair')).account_key)
   on conflict do nothing;
   select f.answer into sealed from hookpost_private.form_answers f where f.hash = sha256(form);
-  if sealed is null then
-    perform hookpost_private.authorized(token, 'repair');
-  end if;
   return convert_from(hookpost_private.pgp('pgp_sym_decrypt_bytea', sealed, form), 'UTF8')::json;
 end
 $$;

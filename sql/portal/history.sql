@@ -20,6 +20,23 @@ return (
   from jsonb_each(changes) c
 );
 
+-- What the pages need to put a change into words: the header names before and after it, and a ready template's name.
+create or replace function hookpost_private.change_details(webhook integer, at timestamptz, changes jsonb)
+returns jsonb
+language sql
+stable
+return (
+  select jsonb_build_object(
+    'isAutomatic', coalesce(h.shown_actor, h.actor) = 'hookpost',
+    'headersBefore', h.old_fields -> 'header_names',
+    'headersAfter', (select r.header_names from hookpost_private.revisions r where r.webhook = h.webhook and r.revision = h.old_revision + 1),
+    'readyTemplate', (select t.name from hookpost.templates t where t.template = change_details.changes #> '{template, new}')
+  )
+  from hookpost_private.history h
+  where h.webhook = change_details.webhook and h.at = change_details.at
+  limit 1
+);
+
 -- A page of a webhook's history. Its cursor is the time of the last change on the page before.
 -- grant: portal
 create or replace function hookpost_private.portal_changes(token bytea, webhook uuid, before timestamptz, page_size integer)
@@ -37,6 +54,7 @@ declare
 begin
   items := array(
     select jsonb_build_object('at', hookpost_private.utc(h.at), 'actor', h.actor, 'action', h.action, 'changes', hookpost_private.changes_json(t, h.changes))
+      || hookpost_private.change_details(w.key, h.at, h.changes)
     from hookpost_private.history_page(w.key, before, most + 1) h
     order by h.at desc
   );
@@ -59,7 +77,9 @@ as $$
 #variable_conflict use_variable
 declare
   t hookpost_private.tokens := hookpost_private.authorized(token, 'read');
-  seq bigint := (select min(e.event) from unnest(hookpost_private.log_search(t.account_key, hookpost_private.reach(t), id)) e);
+  -- The deleted ones too.
+  webhooks integer[] := array(select w.key from hookpost_private.webhooks w where w.account_key = t.account_key and w.key = coalesce(t.webhook, w.key));
+  seq bigint := (select min(e.event) from unnest(hookpost_private.log_search(t.account_key, webhooks, id)) e);
   event_id text := coalesce((select e.id from hookpost_private.events e where e.seq = seq), id);
   answer json;
 begin
@@ -70,7 +90,16 @@ begin
     'outcomes', json_agg(json_build_object(
       'webhookId', o.webhook_id, 'url', case when not o.is_deleted then hookpost_private.visible_url(t, w.url) end,
       'outcome', o.outcome, 'deliveryId', o.delivery_id, 'attemptCount', o.attempts, 'error', o.error, 'nextAttemptAt', o.next_attempt_at,
-      'events', o.events, 'filter', o.filter
+      'events', o.events, 'filter', o.filter, 'waitsFor', o.waits_for,
+      'heldUntil', case when o.outcome = 'pending' then hookpost_private.held_until(w) end,
+      'errorBeforePause', hookpost_private.error_before_pause(o.webhook, seq, o.error),
+      'hasArrived', hookpost_private.has_arrived(o.webhook, seq, o.outcome),
+      'sentTo', (
+        select hookpost_private.visible_url(t, a.url) from hookpost.attempts a
+        where a.delivery_id = o.delivery_id and not o.is_deleted
+        order by (a.status_code between 200 and 299) is true desc, a.number desc, a.started_at desc
+        limit 1
+      )
     ) order by o.webhook)
   )
   into answer

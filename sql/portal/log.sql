@@ -1,14 +1,48 @@
 -- The log and its chart, for their account.
 
+-- Why the last attempt failed, for a delivery whose own `error` says only that a pause has ended it.
+create or replace function hookpost_private.error_before_pause(webhook integer, event bigint, error text)
+returns text
+language plpgsql
+stable
+as $$
+#variable_conflict use_variable
+begin
+  return case when error = hookpost_private.disabled_error() then (
+    select case when (t.status_code between 200 and 299) is not true then coalesce(t.error, 'HTTP ' || t.status_code) end
+    from hookpost_private.attempts t
+    where t.webhook = webhook and t.event = event
+    order by t.number desc, t.started_at desc
+    limit 1
+  ) end;
+end
+$$;
+
+create or replace function hookpost_private.has_arrived(webhook integer, event bigint, status text)
+returns boolean
+language plpgsql
+stable
+as $$
+#variable_conflict use_variable
+begin
+  if status = 'succeeded' then
+    return true;
+  end if;
+  return exists (select from hookpost_private.resent_successes s where s.webhook = webhook and s.event = event);
+end
+$$;
+
 create or replace function hookpost_private.delivery_json(
-  id uuid, webhook_id uuid, event text, event_id text, status text, attempts integer, next_attempt_at timestamptz, error text, created_at timestamptz
+  webhook integer, event bigint,
+  id uuid, webhook_id uuid, type text, event_id text, status text, attempts integer, next_attempt_at timestamptz, error text, created_at timestamptz
 )
 returns jsonb
 language sql
 stable
 return jsonb_build_object(
-  'id', id, 'webhookId', webhook_id, 'event', event, 'eventId', event_id, 'status', status, 'attemptCount', attempts,
-  'nextAttemptAt', next_attempt_at, 'error', error, 'createdAt', created_at
+  'id', id, 'webhookId', webhook_id, 'event', type, 'eventId', event_id, 'status', status, 'attemptCount', attempts,
+  'nextAttemptAt', next_attempt_at, 'error', error, 'createdAt', created_at,
+  'errorBeforePause', hookpost_private.error_before_pause(webhook, event, error), 'hasArrived', hookpost_private.has_arrived(webhook, event, status)
 );
 
 -- A page of the log of one webhook or, for a null, of all that the token reaches.
@@ -56,7 +90,7 @@ begin
 
   select
     array_agg(hookpost_private.delivery_json(
-      d.id, d.webhook_id, d.type, d.event_id, d.status, d.attempts, d.next_attempt_at, d.error, d.created_at
+      d.webhook, d.event, d.id, d.webhook_id, d.type, d.event_id, d.status, d.attempts, d.next_attempt_at, d.error, d.created_at
     ) order by e desc),
     array_agg((e.created_at, e.event, e.webhook, d.id)::hookpost_private.log_entry order by e desc)
   into items, entries
@@ -105,9 +139,10 @@ end
 $$;
 
 -- Counts of the newest deliveries by time of storing. Nothing counts them as they are made, so
--- only `most` are read: the figures are exact, and a busy webhook's cover a shorter time.
+-- only `most` are read: the figures are exact, and a busy webhook's cover a shorter time. Hours and days
+-- are those of `zone`, or of UTC.
 -- grant: portal
-create or replace function hookpost_private.portal_stats(token bytea, webhook uuid)
+create or replace function hookpost_private.portal_stats(token bytea, webhook uuid, zone text)
 returns json
 language plpgsql
 stable
@@ -145,12 +180,18 @@ begin
       group by 1
     ),
     scale as materialized (
-      select coalesce(min(width), widths[cardinality(widths)]) as width
-      from unnest(widths) width
-      where width * (bucket_count - 1) >= now() - coalesce((select min(m.start) from minutes m), now())
+      select s.width, case when s.width >= '1 hour' then coalesce(zone, 'UTC') else 'UTC' end as zone
+      from (
+        select coalesce(min(width), widths[cardinality(widths)]) as width
+        from unnest(widths) width
+        -- A change of the clocks can add an hour.
+        where width * (bucket_count - 1) - case when width >= '1 hour' then interval '1 hour' else '0' end
+          >= now() - coalesce((select min(m.start) from minutes m), now())
+      ) s
     ),
     counted as (
-      select date_bin(s.width, m.start, origin) as start, sum(m.total) as total, sum(m.succeeded) as succeeded, sum(m.pending) as pending
+      select date_bin(s.width, m.start at time zone s.zone, origin at time zone 'UTC') as start,
+        sum(m.total) as total, sum(m.succeeded) as succeeded, sum(m.pending) as pending
       from minutes m, scale s
       group by 1
     )
@@ -158,11 +199,14 @@ begin
       'bucketSeconds', (select extract(epoch from s.width)::integer from scale s),
       'truncated', coalesce(sum(c.total) = most, false),
       'buckets', json_agg(json_build_object(
-        'start', b.start, 'succeeded', coalesce(c.succeeded, 0), 'pending', coalesce(c.pending, 0),
+        'start', b.start at time zone b.zone, 'succeeded', coalesce(c.succeeded, 0), 'pending', coalesce(c.pending, 0),
         'failed', coalesce(c.total - c.succeeded - c.pending, 0)
       ) order by b.start)
     )
-    from (select date_bin(s.width, now(), origin) - s.width * back from scale s, generate_series(0, bucket_count - 1) back) b (start)
+    from (
+      select date_bin(s.width, now() at time zone s.zone, origin at time zone 'UTC') - s.width * back, s.zone
+      from scale s, generate_series(0, bucket_count - 1) back
+    ) b (start, zone)
     left join counted c on c.start = b.start
   );
 end

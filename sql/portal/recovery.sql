@@ -13,7 +13,8 @@ declare
 begin
   return (
     select json_build_object(
-      'failed', m.failed, 'waiting', m.waiting, 'skipped', m.skipped, 'oldest', m.oldest, 'filtered', m.filtered, 'notSubscribed', m.not_subscribed
+      'failed', m.failed, 'waiting', m.waiting, 'skipped', m.skipped, 'oldest', m.oldest, 'filtered', m.filtered, 'notSubscribed', m.not_subscribed,
+      'countedAt', statement_timestamp()
     )
     from hookpost_private.count_missed(w, since, until) m
   );

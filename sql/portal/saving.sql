@@ -83,6 +83,13 @@ begin
 end
 $$;
 
+create or replace function hookpost_private.refuse_depth(argument text)
+returns json
+language sql
+begin atomic
+  select null::json from hookpost_private.refuse_for('too_deep', '', argument, 'is nested too deeply');
+end;
+
 -- JSON comes as text, since what `jsonb` cannot hold would fail before any function could name the field.
 create or replace function hookpost_private.parsed_json(argument text, value text)
 returns jsonb
@@ -92,11 +99,13 @@ begin
   return value::jsonb;
 exception
   when numeric_value_out_of_range then
-    return to_jsonb(hookpost_private.refuse(argument, 'has a number with too many digits'));
+    perform hookpost_private.refuse_for('long_number', '', argument, 'has a number with too many digits');
+    return null;
   when statement_too_complex then
-    return to_jsonb(hookpost_private.refuse(argument, 'is nested too deeply'));
+    return hookpost_private.refuse_depth(argument)::jsonb;
   when invalid_text_representation or untranslatable_character then
-    return to_jsonb(hookpost_private.refuse(argument, 'has an escape that stands for no character, such as half of a surrogate pair'));
+    perform hookpost_private.refuse_for('bad_escape', '', argument, 'has an escape that stands for no character, such as half of a surrogate pair');
+    return null;
 end
 $$;
 
@@ -120,7 +129,7 @@ begin
   return to_json(hookpost_private.filter_operator(checked));
 -- Walking a value takes more stack than parsing it.
 exception when statement_too_complex then
-  return to_json(hookpost_private.refuse('filter', 'is nested too deeply'));
+  return hookpost_private.refuse_depth('filter');
 end
 $$;
 
@@ -171,6 +180,31 @@ declare
 begin
   if field is not null then
     perform hookpost_private.refuse_for('changed', '', field, 'has been changed since it was read', 'Read it again.');
+  end if;
+end
+$$;
+
+-- The same for credentials, which a form cannot show. `seen` has the revisions that it was drawn from.
+create or replace function hookpost_private.check_credentials_seen(webhook integer, seen jsonb, changes jsonb)
+returns void
+language plpgsql
+as $$
+#variable_conflict use_variable
+declare
+  names text;
+begin
+  select string_agg(distinct name, ', ') into names
+  from hookpost_private.history h, jsonb_array_elements_text(h.changes #> '{headers, names}') name
+  where h.webhook = webhook and h.old_revision >= (seen -> 'headersRevision')::integer and lower(name collate "C") in (
+    select lower(hookpost_private.trimmed(given.key) collate "C") from hookpost_private.json_entries(changes -> 'headers') given
+  );
+  if names is not null then
+    perform hookpost_private.refuse_for('changed', names, 'headers', names || ' has been changed since it was read', 'Read it again.');
+  elsif (changes -> 'oauth' = 'null' or changes -> 'oauth' ? 'client_secret') and exists (
+    select from hookpost_private.history h
+    where h.webhook = webhook and h.old_revision >= (seen -> 'clientSecretRevision')::integer and h.changes ? 'client_secret'
+  ) then
+    perform hookpost_private.refuse_for('changed', '', 'oauth.client_secret', 'has been changed since it was read', 'Read it again.');
   end if;
 end
 $$;
@@ -235,6 +269,7 @@ begin
   else
     wanted := hookpost_private.with_changes(w, changes);
     perform hookpost_private.check_seen(hookpost_private.as_changes(seen), hookpost_private.open_fields(w), hookpost_private.open_fields(wanted));
+    perform hookpost_private.check_credentials_seen(w.key, seen, hookpost_private.as_changes(fields));
     perform hookpost_private.check_not_widened(w, wanted) where t.webhook is not null;
     perform hookpost_private.check_credentials_given(w, hookpost_private.as_changes(fields)) where wanted.url <> w.url;
     perform hookpost_private.save_webhook(w, wanted);

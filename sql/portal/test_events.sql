@@ -1,4 +1,4 @@
--- Test events, and the event reference whose examples they can carry.
+-- Test events, for their account.
 
 create or replace function hookpost_private.use_test_quota(account integer)
 returns void
@@ -28,24 +28,33 @@ security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  reach integer[] := hookpost_private.reach(hookpost_private.authorized(token, 'read'));
-  webhook_id uuid;
+  reader hookpost_private.tokens := hookpost_private.authorized(token, 'read');
+  t hookpost_private.tests;
+  w hookpost_private.webhooks;
 begin
-  select w.id into webhook_id
-  from hookpost_private.tests t
-  join hookpost_private.webhooks w on w.key = t.webhook
-  where t.id = test and t.webhook = any (reach);
+  select * into t from hookpost_private.tests s where s.id = test and s.webhook = any (hookpost_private.reach(reader));
   if not found then
     perform hookpost_private.report_missing('test', test);
   end if;
+  select * into w from hookpost_private.webhooks k where k.key = t.webhook;
   return (
     select json_build_object(
-      'id', test, 'webhookId', webhook_id,
+      'id', test, 'webhookId', w.id,
       'status', case when r.status_code between 200 and 299 then 'succeeded' when r is null then 'pending' else 'failed' end,
-      'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error, 'response', r.response
+      'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error, 'response', r.response,
+      'url', hookpost_private.visible_url(reader, v.url),
+      'headers', hookpost_private.request_headers(w, t.revision, test, 'webhook.test', 1, null),
+      'body', case when v.url is not null then hookpost_private.test_body(t, w.account, v.template, hookpost_private.template_parts(v.template), v.url) end,
+      'example', case
+        when hookpost_private.shows_bare_example(t.data, v.template, v.url) then 'bare'
+        when not t.data::jsonb ? 'example' then null
+        when v.template is not null then 'wrapped_and_templated'
+        else 'wrapped'
+      end
     )
     from (select) one
     left join hookpost.test_result(test) r on true
+    left join hookpost_private.revisions v on v.webhook = w.key and v.revision = t.revision
   );
 end
 $$;
@@ -72,36 +81,5 @@ begin
   end;
   perform hookpost_private.use_test_quota(w.account_key);
   return hookpost_private.portal_test(token, hookpost_private.queue_test(w.key, data));
-end
-$$;
-
--- grant: portal
-create or replace function hookpost_private.portal_event_types(token bytea)
-returns json
-language plpgsql
-stable
-security definer
-set search_path = pg_catalog, pg_temp
-as $$
-begin
-  perform hookpost_private.authorized(token, 'read');
-  return to_json(array(
-    select json_build_object('event', e.event, 'version', e.version, 'description', e.description, 'schema', e.schema, 'example', e.example)
-    from hookpost.event_types e
-    order by e.event collate "C", e.created_at desc
-  ));
-end
-$$;
-
--- grant: portal
-create or replace function hookpost_private.portal_event_document(token bytea)
-returns json
-language plpgsql
-security definer
-set search_path = pg_catalog, pg_temp
-as $$
-begin
-  perform hookpost_private.authorized(token, 'read');
-  return hookpost.openapi()::json;
 end
 $$;

@@ -7,7 +7,8 @@ language sql
 stable
 return case when oauth <> 'null' then jsonb_build_object(
   'tokenUrl', hookpost_private.visible_url(t, oauth ->> 'token_url'), 'clientId', oauth -> 'client_id',
-  'scope', oauth -> 'scope', 'audience', oauth -> 'audience', 'auth', oauth -> 'auth'
+  'scope', oauth -> 'scope', 'audience', oauth -> 'audience', 'resource', oauth -> 'resource',
+  'auth', oauth -> 'auth'
 ) end;
 
 create or replace function hookpost_private.webhook_json(t hookpost_private.tokens, webhook uuid)
@@ -39,6 +40,7 @@ begin
       'pausedAt', v.paused_at,
       'consecutiveFailures', v.consecutive_failures,
       'failingSince', v.failing_since,
+      'revision', w.revision,
       'state', hookpost_private.webhook_state(w),
       'recoverSince', hookpost_private.oldest_missed(w),
       'createdAt', v.created_at

@@ -75,6 +75,7 @@ set jit = off
 as $$
 declare
   wanted hookpost_private.event_types;
+  has_changed boolean;
 begin
   wanted.type := hookpost_private.checked_type('event', hookpost_private.trimmed(event));
   wanted.version := hookpost_private.checked_id('version', coalesce(version, '1'));
@@ -90,9 +91,12 @@ begin
   insert into hookpost_private.event_types as t (type, version, description, schema, example)
   values (wanted.type, wanted.version, wanted.description, wanted.schema, wanted.example)
   on conflict on constraint event_types_pkey do update
-  set description = excluded.description, schema = excluded.schema, example = excluded.example
+  set description = excluded.description, schema = excluded.schema, example = excluded.example,
+    components = case when t.schema is not distinct from excluded.schema then t.components end
   where (t.description, t.schema, t.example) is distinct from (excluded.description, excluded.schema, excluded.example);
-  return found;
+  has_changed := found;
+  perform hookpost_private.make_components(array[wanted.type]);
+  return has_changed;
 end
 $$;
 
@@ -112,7 +116,8 @@ begin
   limit 1;
   if not found then
     raise no_data_found using message = concat('event: ', hookpost_private.shown(event), ' is not declared',
-      case when version is not null then ' in version ' || hookpost_private.shown(version) end);
+      case when version is not null then ' in version ' || hookpost_private.shown(version) end,
+      (select '. It is in ' || string_agg(t.version, ', ' order by t.created_at) from hookpost_private.event_types t where t.type = hookpost_private.trimmed(event)));
   end if;
   return declared;
 end

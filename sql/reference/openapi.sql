@@ -58,6 +58,33 @@ begin
 end
 $$;
 
+create or replace function hookpost_private.components_of(type text, version text, schema jsonb)
+returns json
+language sql
+stable
+return (
+  select json_object_agg(c.name, c.component)
+  from hookpost_private.data_components(hookpost_private.component_name(type, version) || '.data', coalesce(schema, '{}')) c
+);
+
+-- Stores the components that these types lack. Making them is nearly all of the document's cost.
+-- A release that changes what they are must set them to null in a migration.
+create or replace function hookpost_private.make_components(types text[])
+returns boolean
+language plpgsql
+set jit = off
+as $$
+begin
+  update hookpost_private.event_types t set components = hookpost_private.components_of(t.type, t.version, t.schema)
+  where (t.type, t.version) in (
+    select l.type, l.version from hookpost_private.event_types l
+    where l.components is null and l.type = any (types)
+    for no key update skip locked
+  );
+  return found;
+end
+$$;
+
 create or replace function hookpost_private.envelope_schema(type text, version text, description text, data jsonb)
 returns jsonb
 language sql
@@ -96,55 +123,53 @@ return (
   ) h (name, description)
 );
 
--- grant: app
-create or replace function hookpost.openapi()
-returns jsonb
+-- It is put together as text, since `jsonb` would take each part apart again at every level.
+create or replace function hookpost_private.openapi_document()
+returns json
 language sql
 stable
-security definer
-set search_path = pg_catalog, pg_temp
 set jit = off
 begin atomic
   with versions as (
     select t.*, hookpost_private.component_name(t.type, t.version) as name
     from (
-      select t.type, t.version, t.description, t.schema, t.example, t.created_at from hookpost_private.event_types t
+      select t.type, t.version, t.description, t.schema, t.example, t.created_at, t.components from hookpost_private.event_types t
       union all
       select 'webhook.test', '1', 'Sent on request, to try a webhook out. It may carry the example of another type.',
         '{"type": "object", "required": ["message"], "properties": {
           "message": {"type": "string"}, "event": {"type": "string"}, "version": {"type": "string"}, "example": {}
-        }}', null, null
+        }}', null, null, null
     ) t
   ),
   components as (
-    select v.name, hookpost_private.envelope_schema(v.type, v.version, v.description, hookpost_private.component_ref(v.name || '.data')) as schema
+    select v.name, hookpost_private.envelope_schema(v.type, v.version, v.description, hookpost_private.component_ref(v.name || '.data'))::json as schema
     from versions v
     union all
-    select c.name, c.component
-    from versions v, hookpost_private.data_components(v.name || '.data', coalesce(v.schema, '{}')) c
+    select c.key, c.value
+    from versions v, json_each(coalesce(v.components, hookpost_private.components_of(v.type, v.version, v.schema))) c
   ),
   webhooks as (
     select
       v.type,
       (array_agg(v.description order by v.created_at desc))[1] as description,
-      jsonb_build_object(
-        'schema', jsonb_build_object('oneOf', jsonb_agg(hookpost_private.component_ref(v.name) order by v.created_at)),
-        'examples', coalesce(jsonb_object_agg(v.name, jsonb_build_object('value', hookpost_private.envelope(
+      json_build_object(
+        'schema', json_build_object('oneOf', jsonb_agg(hookpost_private.component_ref(v.name) order by v.created_at)),
+        'examples', coalesce(json_object_agg(v.name, json_build_object('value', hookpost_private.envelope(
           '2ed6657d-e927-568b-95e1-2665a8aea6a2', v.type, v.version, '2030-01-01Z', 'acme', null, v.example::text
-        )::jsonb)) filter (where v.example is not null), '{}')
+        )::json)) filter (where v.example is not null), '{}')
       ) as body
     from versions v
     group by v.type
   )
-  select jsonb_build_object(
+  select json_build_object(
     'openapi', '3.1.0',
-    'info', jsonb_build_object('title', s.brand || ' webhooks', 'version', '1'),
+    'info', json_build_object('title', s.brand || ' webhooks', 'version', '1'),
     'webhooks', (
-      select jsonb_object_agg(w.type, jsonb_build_object('post', jsonb_build_object(
+      select json_object_agg(w.type, json_build_object('post', json_build_object(
         'summary', w.type,
         'description', coalesce(w.description, ''),
         'parameters', hookpost_private.header_parameters(s.brand),
-        'requestBody', jsonb_build_object('required', true, 'content', jsonb_build_object('application/json', w.body)),
+        'requestBody', json_build_object('required', true, 'content', json_build_object('application/json', w.body)),
         'responses', '{
           "2XX": {"description": "The delivery has succeeded."},
           "410": {"description": "The delivery has failed, and the webhook is paused."},
@@ -153,7 +178,16 @@ begin atomic
       )))
       from webhooks w
     ),
-    'components', jsonb_build_object('schemas', (select jsonb_object_agg(c.name, c.schema) from components c))
+    'components', json_build_object('schemas', (select json_object_agg(c.name, c.schema) from components c))
   )
   from hookpost.settings s;
 end;
+
+-- grant: app
+create or replace function hookpost.openapi()
+returns jsonb
+language sql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+return hookpost_private.openapi_document()::jsonb;

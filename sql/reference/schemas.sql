@@ -113,6 +113,22 @@ begin atomic
   where f.cause is not null;
 end;
 
+-- OpenAPI 3.0's `nullable`, which JSON Schema lacks and would ignore.
+create or replace function hookpost_private.without_nullable(part jsonb)
+returns jsonb
+language sql
+immutable
+return case
+  when jsonb_typeof(part -> 'nullable') is distinct from 'boolean' then part
+  when part -> 'nullable' = 'false' then part - 'nullable'
+  when part ?| '{$ref, $dynamicRef, allOf, anyOf, oneOf, not, if, const}' then
+    jsonb_build_object('anyOf', jsonb_build_array(part - '{nullable, title, description}'::text[], '{"type": "null"}'::jsonb))
+      || jsonb_strip_nulls(jsonb_build_object('title', part -> 'title', 'description', part -> 'description'))
+  else part - 'nullable'
+    || case when not (part -> 'type') @> '"null"' then jsonb_build_object('type', '[]' || (part -> 'type') || '"null"') else '{}' end
+    || case when not (part -> 'enum') @> '[null]' then jsonb_build_object('enum', (part -> 'enum') || '[null]') else '{}' end
+end;
+
 -- A subschema's own keywords in the spelling of draft 2020-12, which is OpenAPI's.
 create or replace function hookpost_private.in_current_draft(part jsonb)
 returns jsonb
@@ -144,7 +160,7 @@ begin
     keyword := case jsonb_typeof(entry.value) when 'array' then 'dependentRequired' else 'dependentSchemas' end;
     part := part || jsonb_build_object(keyword, coalesce(part -> keyword, '{}') || jsonb_build_object(entry.key, entry.value));
   end loop;
-  return part - 'dependencies';
+  return hookpost_private.without_nullable(part - 'dependencies');
 end
 $$;
 

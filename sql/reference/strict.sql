@@ -38,7 +38,8 @@ begin
   then
     return;
   elsif exists (select from hookpost_private.event_types t where t.type = event) then
-    perform hookpost_private.refuse('version', format('%s is not a declared version of %s', hookpost_private.shown(version), event), hint);
+    perform hookpost_private.refuse('version', format('%s is not a declared version of %s', hookpost_private.shown(version), event),
+      (select 'Its versions are ' || string_agg(t.version, ', ' order by t.created_at) from hookpost_private.event_types t where t.type = event) || '. ' || hint);
   end if;
   perform hookpost_private.refuse('event', format('%s is not declared', event), hint);
 end

@@ -18,10 +18,27 @@ begin
 end
 $$;
 
+-- The ordering key of a row.
+create or replace function hookpost_private.watched_key(source text, primary_key text[], record jsonb)
+returns text
+language plpgsql
+stable
+as $$
+declare
+  key text := source;
+  name text;
+begin
+  foreach name in array primary_key loop
+    key := concat(key, ':', record ->> name);
+  end loop;
+  return case when octet_length(key) > 255 then encode(sha256(convert_to(key, 'UTF8')), 'hex') else key end;
+end
+$$;
+
 -- The events of one statement. Each cursor gives (place, account, record) in the order of place, and
 -- an old and a new row in the same place are one row, updated. A null cursor has no rows.
 create or replace function hookpost_private.watched_events(watch jsonb, old_rows refcursor, new_rows refcursor)
-returns table (account text, type text, data jsonb, compact text, resource_url text, ordering_key text)
+returns table (account text, type text, data jsonb, compact text, resource_url text, ordering_key text, former_key text)
 language plpgsql
 as $$
 declare
@@ -82,13 +99,8 @@ begin
     end if;
     continue when account = '';
 
-    ordering_key := watch ->> 'table';
-    foreach key in array primary_key loop
-      ordering_key := concat(ordering_key, ':', data #>> array['record', key]);
-    end loop;
-    if octet_length(ordering_key) > 255 then
-      ordering_key := encode(sha256(convert_to(ordering_key, 'UTF8')), 'hex');
-    end if;
+    ordering_key := hookpost_private.watched_key(watch ->> 'table', primary_key, data -> 'record');
+    former_key := case when data -> 'previous' ?| primary_key then hookpost_private.watched_key(watch ->> 'table', primary_key, old_record) end;
     if template is not null then
       resource_url := hookpost_private.filled_url(template, data -> 'record');
     end if;
@@ -113,7 +125,9 @@ declare
   version text := hookpost_private.checked_id('version', watch ->> 'version');
 begin
   perform hookpost_private.checked_type('event_prefix', watch ->> 'event_prefix' || '.created');
-  perform hookpost_private.store_event(e.account, gen_random_uuid()::text, e.type, e.data, e.compact, null, version, e.resource_url, e.ordering_key)
+  perform hookpost_private.store_event(
+    e.account, gen_random_uuid()::text, e.type, e.data, e.compact, null, version, e.resource_url, e.ordering_key, former_key => e.former_key
+  )
   from hookpost_private.watched_events(watch, old_rows, new_rows) e;
   if old_rows is not null then
     close old_rows;
@@ -147,6 +161,9 @@ declare
   move_state text := (watch ->> 'move_state') || (pg_trigger_depth() - 1)::text;
   -- Marks this statement's rows in `moves`. Null if it has none, so that it need not read that table.
   move_scope text := nullif(current_setting(move_state || '_scope', true), '');
+  -- When the statement had written its last row, as the trigger's condition has noted.
+  written_state text := (watch ->> 'written_state') || lower(tg_op) || (pg_trigger_depth() - 1)::text;
+  written_at timestamptz := to_timestamp(nullif(current_setting(written_state, true), '')::double precision);
   missed bigint[];
   columns text;
   query text := 'select '''', %s from %s r %s';
@@ -164,6 +181,9 @@ begin
     return null;
   end if;
 
+  if written_at is not null then
+    perform set_config(written_state, '', true);
+  end if;
   if tg_op <> 'INSERT' then
     select count(*) into old_count from old_rows;
   elsif move_state is not null then
@@ -182,7 +202,7 @@ begin
     end if;
   end if;
 
-  watch := watch || jsonb_build_object('table', coalesce(pg_partition_root(tg_relid), tg_relid)::regclass::text);
+  watch := jsonb_build_object('table', coalesce(pg_partition_root(tg_relid), tg_relid)::regclass::text) || watch;
   columns := hookpost_private.watched_columns(tg_relid, watch);
   if columns is null then
     raise warning 'no events were emitted for %: the column % of its watch is gone', tg_relid::regclass, watch -> 'account_column'
@@ -210,6 +230,9 @@ begin
     using watch -> 'key';
   end if;
   perform hookpost_private.emit_rows(watch, old_cursor, new_cursor);
+  if written_at is not null then
+    perform hookpost_private.move_nested_events(written_at);
+  end if;
 
   -- A statement's triggers fire for its deletes, then its updates, then its inserts.
   if move_scope is not null and tg_op <> 'DELETE' and current_setting(move_state, true) is distinct from 'inserting' then

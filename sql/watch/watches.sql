@@ -207,13 +207,27 @@ begin
   end if;
   wanted := hookpost_private.checked_watch(source, event_prefix, account_column, columns, rename, resource_url, version);
   event_prefix := wanted ->> 'event_prefix';
+  -- The name in ordering keys stays, whatever the table is called later.
+  wanted := wanted || jsonb_build_object(
+    'table', coalesce((select min(t.watch ->> 'table') from hookpost_private.watch_triggers t where t.source = watch.source), source::text)
+  );
+  wanted := wanted || jsonb_build_object(
+    'written_state', format('hookpost.written_%s_', hookpost_private.short_hash(concat(wanted ->> 'table', ' ', event_prefix)))
+  );
   if pg_partition_root(source) is not null then
     wanted := wanted || jsonb_build_object('move_state', format('hookpost.move_%s_', hookpost_private.short_hash(concat(source, ' ', event_prefix))));
   end if;
 
   for missing in
     select distinct case when m.level = 'row' then source else m.relid end as relid, m.name, m.moment, m.level, m.transitions, m.watch,
-      hookpost_private.move_condition(wanted ->> 'move_state', m.purpose) as condition
+      concat_ws(' and ',
+        -- A statement's condition is checked when its rows are written, before any trigger of the table's owner.
+        case m.level when 'statement' then format(
+          'set_config(%L || pg_trigger_depth()::text, extract(epoch from clock_timestamp())::text, true) is not null',
+          wanted ->> 'written_state' || m.purpose
+        ) end,
+        hookpost_private.move_condition(wanted ->> 'move_state', m.purpose)
+      ) as condition
     from (
       select r.relid, o.*,
         -- A name has 63 bytes at most.

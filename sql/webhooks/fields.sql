@@ -14,12 +14,13 @@ begin
   if jsonb_typeof(events) <> 'array' or events = '[]' then
     perform hookpost_private.refuse('events', 'must be a list of at least one event type', example);
   elsif jsonb_array_length(events) > 1000 then
-    perform hookpost_private.refuse('events', format('has %s entries; the limit is 1000', jsonb_array_length(events)));
+    perform hookpost_private.refuse_for('too_many', '1000', 'events', format('has %s entries; the limit is 1000', jsonb_array_length(events)));
   end if;
   for entry in select jsonb_array_elements(events) loop
     type := hookpost_private.trimmed(entry #>> '{}');
     if jsonb_typeof(entry) <> 'string' or length(type) > 255 or type !~ '^([A-Za-z0-9._:/-]+|([A-Za-z0-9._:/-]*[.:/])?[*])$' then
-      perform hookpost_private.refuse('events', format('%s is not an event type or pattern', hookpost_private.shown(type)), example);
+      perform hookpost_private.refuse_for('not_a_type', left(type, 80), 'events',
+        format('%s is not an event type or pattern', hookpost_private.shown(type)), example);
     end if;
     if type <> all (checked) then
       checked := checked || type;
@@ -56,11 +57,12 @@ language plpgsql
 as $$
 begin
   if jsonb_typeof(filter) <> 'object' then
-    perform hookpost_private.refuse('filter', 'must be a JSON object', 'For example {"project": {"id": 7}}');
+    perform hookpost_private.refuse_for('not_an_object', '', 'filter', 'must be a JSON object', 'For example {"project": {"id": 7}}');
   elsif filter is not null and coalesce(octet_length(hookpost_private.compact_json(filter)) > 1024, true) then
-    perform hookpost_private.refuse('filter', 'is over its limit of 1 KiB');
+    perform hookpost_private.refuse_for('too_long', '1 KiB', 'filter', 'is over its limit of 1 KiB');
   elsif jsonb_path_exists(filter, 'strict $.** ? (@.type() == "array")') then
-    perform hookpost_private.refuse('filter', 'must not contain arrays', 'Use nested objects with strings, numbers, booleans or null.');
+    perform hookpost_private.refuse_for('array', '', 'filter', 'must not contain arrays',
+      'Use nested objects with strings, numbers, booleans or null.');
   elsif hookpost_private.filter_operator(filter) is not null then
     raise warning using column = 'filter',
       message = format('filter: filters have no operators, so %s matches only data with that very key', hookpost_private.shown(hookpost_private.filter_operator(filter))),
@@ -79,9 +81,14 @@ declare
   settings hookpost.settings;
   field text;
   given jsonb;
+  line text;
+  is_default boolean;
+  ready_rate_limit integer;
 begin
   select * into settings from hookpost.settings;
   for field, given in select c.key, nullif(c.value, 'null') from jsonb_each(changes) c loop
+    -- It was checked when it was set, and what has been declared since must not stop webhooks from being made.
+    is_default := given = settings.webhook_defaults -> field;
     case field
       when 'url' then
         w.url := hookpost_private.checked_url(field, hookpost_private.json_text(field, given), settings.allowed_networks);
@@ -95,7 +102,7 @@ begin
       when 'description' then
         w.description := nullif(hookpost_private.trimmed(hookpost_private.json_text(field, given)), '');
         if length(w.description) > 1000 then
-          perform hookpost_private.refuse(field, format('is %s characters long; the limit is 1000', length(w.description)));
+          perform hookpost_private.refuse_line(field, length(w.description), 1000);
         end if;
       when 'max_in_flight' then
         w.max_in_flight := coalesce(hookpost_private.json_count(field, given), 32);
@@ -108,11 +115,14 @@ begin
             'Use hmac, standard, svix or ed25519.');
         end if;
       when 'template' then
-        w.template := hookpost_private.checked_template(given);
+        continue when given is not distinct from w.template;
+        w.template := case when is_default then given else hookpost_private.checked_template(given) end;
         w.template_parts := hookpost_private.template_parts(w.template);
+        ready_rate_limit := (select t.rate_limit from hookpost.templates t where t.template = w.template);
       when 'version' then
-        w.version := hookpost_private.checked_line(field,
+        line := hookpost_private.checked_line(field,
           case jsonb_typeof(given) when 'number' then given::text else hookpost_private.json_text(field, given) end, 255);
+        w.version := case when is_default or line = w.version then line else hookpost_private.checked_version(line) end;
       when 'ordered' then
         w.ordered := coalesce(hookpost_private.json_flag(field, given), false);
       when 'oauth' then
@@ -132,7 +142,9 @@ begin
     end case;
   end loop;
 
+  w.rate_limit := coalesce(w.rate_limit, ready_rate_limit);
   perform hookpost_private.check_one_authorization(w.oauth, w.headers);
+  perform hookpost_private.check_no_svix_header(w.headers) where w.signing = 'svix' and changes ?| '{signing, headers}';
   if w.signing in ('standard', 'svix') and not hookpost_private.is_standard_secret(w.secret) then
     perform hookpost_private.refuse('secret', 'must be whsec_ and base64 for standard signing', 'Have one generated.');
   elsif w.signing in ('standard', 'svix') and w.overlap_until > clock_timestamp() and exists (

@@ -8,7 +8,7 @@ language plpgsql
 as $$
 declare
   required constant text[] := '{token_url, client_id, client_secret}'::text[];
-  fields constant text := 'It has token_url, client_id and client_secret, and may have scope, audience and auth.';
+  fields constant text := 'It has token_url, client_id and client_secret, and may have scope, audience, resource and auth.';
   field text;
   value jsonb;
   line text;
@@ -20,7 +20,7 @@ begin
     perform hookpost_private.refuse('oauth', 'must be a JSON object', fields);
   end if;
   for field, value in select g.key, nullif(g.value, 'null') from jsonb_each(given) g loop
-    if field <> all (required || '{scope, audience, auth}'::text[]) then
+    if field <> all (required || '{scope, audience, resource, auth}'::text[]) then
       perform hookpost_private.refuse('oauth', format('%s is not one of its fields', hookpost_private.shown(field)), fields);
     elsif field = 'client_secret' then
       checked := checked || jsonb_strip_nulls(jsonb_build_object(field, hookpost_private.checked_secret_line('oauth.' || field, value, 2048)));
@@ -41,8 +41,10 @@ begin
   end if;
   foreach field in array required loop
     if not checked ? field then
-      perform hookpost_private.refuse('oauth.' || field,
-        case when field = 'client_secret' and stored is not null then 'must be given again when the token URL changes' else 'is missing' end);
+      if field = 'client_secret' and stored is not null then
+        perform hookpost_private.refuse_for('new_token_url', '', 'oauth.' || field, 'must be given again when the token URL changes');
+      end if;
+      perform hookpost_private.refuse_for('missing', '', 'oauth.' || field, 'is missing');
     end if;
   end loop;
   if checked ->> 'auth' not in ('basic', 'post') then
@@ -59,7 +61,7 @@ language plpgsql
 as $$
 begin
   if oauth is not null and exists (select from jsonb_object_keys(headers) name where lower(name collate "C") = 'authorization') then
-    perform hookpost_private.refuse('oauth', 'cannot go with a custom Authorization header', 'Remove one of the two.');
+    perform hookpost_private.refuse_for('two_authorizations', '', 'oauth', 'cannot go with a custom Authorization header', 'Remove one of the two.');
   end if;
 end
 $$;
@@ -77,9 +79,15 @@ begin
   if coalesce(hookpost_private.trimmed(given), '') = '' then
     return null;
   elsif octet_length(given) > 32768 then
-    perform hookpost_private.refuse(argument, 'is over its limit of 32 KiB', 'Give only the authority that signed the receiver''s certificate.');
+    perform hookpost_private.refuse_for('too_long', '32 KiB', argument, 'is over its limit of 32 KiB',
+      'Give only the authority that signed the receiver''s certificate.');
   elsif given like '%PRIVATE KEY-----%' then
-    perform hookpost_private.refuse(argument, 'contains a private key', 'Give the certificate alone, and keep the key to yourself.');
+    perform hookpost_private.refuse_for('private_key', '', argument, 'contains a private key',
+      'Give the certificate alone, and keep the key to yourself.');
+  elsif given ~ '-----BEGIN (TRUSTED CERTIFICATE|X509 CERTIFICATE|PKCS7)-----' then
+    perform hookpost_private.refuse_for('other_block', substring(given from 'BEGIN (TRUSTED CERTIFICATE|X509 CERTIFICATE|PKCS7)'), argument,
+      format('has a %s, which is not read', substring(given from 'BEGIN (TRUSTED CERTIFICATE|X509 CERTIFICATE|PKCS7)')),
+      'Convert it with openssl x509, or with openssl pkcs7 -print_certs.');
   end if;
   for block in
     -- Line breaks come as spaces from a one-line field, and spelled out from a JSON or .env file.
@@ -87,13 +95,17 @@ begin
     from regexp_matches(given, '-----BEGIN CERTIFICATE-----([^-]*)(-----END CERTIFICATE-----)?', 'g') with ordinality b (parts, n)
   loop
     if not block.has_end or block.base64 !~ '^[A-Za-z0-9+/]+={0,2}$' or length(block.base64) % 4 <> 0 then
-      perform hookpost_private.refuse(argument, format('certificate %s is cut off or damaged', block.n), 'Copy it again, from BEGIN to END.');
+      perform hookpost_private.refuse_for('damaged', '', argument, format('certificate %s is cut off or damaged', block.n),
+        'Copy it again, from BEGIN to END.');
     end if;
     checked := checked || format(E'-----BEGIN CERTIFICATE-----\n%s-----END CERTIFICATE-----\n',
       regexp_replace(block.base64, '.{1,64}', E'\\&\n', 'g'));
   end loop;
-  if checked is null then
-    perform hookpost_private.refuse(argument, 'must be PEM text with the line -----BEGIN CERTIFICATE-----',
+  if cardinality(checked) < regexp_count(given, 'END CERTIFICATE') then
+    perform hookpost_private.refuse_for('damaged', '', argument, 'has a certificate whose first line is cut off or damaged',
+      'Copy it again, from BEGIN to END.');
+  elsif checked is null then
+    perform hookpost_private.refuse_for('not_pem', '', argument, 'must be PEM text with the line -----BEGIN CERTIFICATE-----',
       'Convert a binary file with: openssl x509 -inform der -in FILE');
   end if;
   return checked;

@@ -93,7 +93,6 @@ declare
     proxy-authorization, proxy-connection, te, trailer, transfer-encoding, upgrade, user-agent,
     webhook-id, webhook-signature, webhook-timestamp}'::text[];
   header record;
-  problem text;
   names text[] := array[]::text[];
   bytes integer := 0;
   checked jsonb := jsonb_build_object();
@@ -101,7 +100,7 @@ begin
   if jsonb_typeof(headers) <> 'object' then
     perform hookpost_private.refuse('headers', 'must be a JSON object of names and values');
   elsif (select count(*) from jsonb_object_keys(headers)) > 20 then
-    perform hookpost_private.refuse('headers', 'has more than 20 headers');
+    perform hookpost_private.refuse_for('too_many', '20', 'headers', 'has more than 20 headers');
   end if;
   for header in
     select n.name, lower(n.name collate "C") as folded,
@@ -109,22 +108,35 @@ begin
     from jsonb_each(headers) h, hookpost_private.trimmed(h.key) n (name)
   loop
     bytes := bytes + octet_length(header.name) + hookpost_private.value_length(header.value);
-    problem := case
-      when jsonb_typeof(header.value) not in ('string', 'object') then 'must have a string as its value'
-      when bytes > 8192 then 'takes the headers past their limit of 8 KiB'
-      when header.name !~ '^[A-Za-z0-9!#$%&''*+.^_`|~-]+$' then 'is not a valid header name'
-      when header.folded = any (reserved) or starts_with(header.folded, lower('x-' || brand || '-' collate "C"))
-        then 'is reserved for the request itself'
-      when header.folded = any (names) then 'is given twice; header names have no letter case'
-      when hookpost_private.value_characters(header.value) <> 'ascii' then 'must have a value of printable ASCII on one line'
-    end;
-    if problem is not null then
-      perform hookpost_private.refuse('headers', hookpost_private.shown(header.name) || ' ' || problem);
-    end if;
+    perform hookpost_private.refuse_for(p.reason, left(header.name, 80), 'headers', hookpost_private.shown(header.name) || ' ' || p.cause)
+    from (values
+      (1, jsonb_typeof(header.value) not in ('string', 'object'), 'header_value', 'must have a string as its value'),
+      (2, bytes > 8192, 'headers_too_long', 'takes the headers past their limit of 8 KiB'),
+      (3, header.name !~ '^[A-Za-z0-9!#$%&''*+.^_`|~-]+$', 'header_name', 'is not a valid header name'),
+      (4, header.folded = any (reserved) or starts_with(header.folded, lower('x-' || brand || '-' collate "C")),
+        'reserved_header', 'is reserved for the request itself'),
+      (5, header.folded = any (names), 'header_twice', 'is given twice; header names have no letter case'),
+      (6, hookpost_private.value_characters(header.value) <> 'ascii', 'header_value', 'must have a value of printable ASCII on one line')
+    ) p (nth, applies, reason, cause)
+    where p.applies
+    order by p.nth;
     names := names || header.folded;
     checked := checked || jsonb_build_object(header.name, header.value);
   end loop;
   return checked;
+end
+$$;
+
+-- For svix signing, whose own headers would silently take their place.
+create or replace function hookpost_private.check_no_svix_header(headers jsonb)
+returns void
+language plpgsql
+as $$
+begin
+  perform hookpost_private.refuse_for('reserved_header', name, 'headers',
+    hookpost_private.shown(name) || ' is reserved for the request itself under svix signing')
+  from jsonb_object_keys(headers) name
+  where lower(name collate "C") in ('svix-id', 'svix-timestamp', 'svix-signature');
 end
 $$;
 

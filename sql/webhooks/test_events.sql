@@ -40,6 +40,23 @@ begin
 end
 $$;
 
+-- Whether a test is made of the example itself. Otherwise that is wrapped, so that no program takes it for a real change.
+create or replace function hookpost_private.shows_bare_example(data text, template jsonb, url text)
+returns boolean
+language sql
+immutable
+return hookpost_private.is_chat(template, url) and data::jsonb ? 'example';
+
+create or replace function hookpost_private.test_body(
+  t hookpost_private.tests, account text, template jsonb, parts hookpost_private.template_part[], url text
+)
+returns text
+language sql
+stable
+return hookpost_private.filled(parts, hookpost_private.envelope(t.id, 'webhook.test', '1', t.created_at, account, null, case
+  when hookpost_private.shows_bare_example(t.data, template, url) then hookpost_private.compact_json(t.data::jsonb -> 'example') else t.data
+end));
+
 -- Hands out waiting tests, in the columns of `leased_requests`. Only the current secret signs one, but
 -- the older ones are hidden in its response too. They have 64 slots of their own in each worker, so
 -- that a backlog never delays one.
@@ -60,7 +77,8 @@ begin
   return query
   with claimed as (
     update hookpost_private.tests t
-    set expires_at = clock_timestamp() + settings.request_timeout + hookpost_private.lease_margin()
+    set expires_at = clock_timestamp() + settings.request_timeout + hookpost_private.lease_margin(),
+      revision = (select w.revision from hookpost_private.webhooks w where w.key = t.webhook)
     where t.id = any (array(
       select t.id from hookpost_private.tests t
       where t.expires_at is null and not settings.hold_sending
@@ -68,13 +86,13 @@ begin
       limit greatest(64 - open, 0)
       for no key update skip locked
     ))
-    returning t.*
+    returning t.id, t.webhook, t as test
   )
   select t.id, 1, 'webhook.test', null, b.body collate "default", case when b.body is null then hookpost_private.too_large_error() end,
     w.id, w.url, w.signing, w.content_type, w.headers, w.secrets, 1, w.private_keys[:1], w.oauth, w.ca_certificate
   from claimed t
   join hookpost_private.destinations w on w.key = t.webhook
-  cross join hookpost_private.filled(w.template_parts, hookpost_private.envelope(t.id, 'webhook.test', '1', t.created_at, w.account, null, t.data)) b (body);
+  cross join hookpost_private.test_body(t.test, w.account, w.template, w.template_parts, w.url) b (body);
 end
 $$;
 

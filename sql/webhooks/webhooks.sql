@@ -125,6 +125,9 @@ create or replace function hookpost_private.save_webhook(stored hookpost_private
 returns boolean
 language plpgsql
 as $$
+declare
+  -- A Retry-After speaks only for the server that gave it.
+  has_moved boolean := (w.url, w.oauth -> 'token_url') is distinct from (stored.url, stored.oauth -> 'token_url');
 begin
   if w = stored then
     return false;
@@ -134,7 +137,7 @@ begin
     private_key = w.private_key, overlap_until = w.overlap_until, description = w.description, signing = w.signing,
     max_in_flight = w.max_in_flight, rate_limit = w.rate_limit, template = w.template, template_parts = w.template_parts,
     version = w.version, ordered = w.ordered, oauth = w.oauth, ca_certificate = w.ca_certificate,
-    held_until = case when w.url = stored.url then w.held_until end,
+    held_until = case when not has_moved then w.held_until end,
     filter_changed_at = case when w.filter is distinct from stored.filter then clock_timestamp() else w.filter_changed_at end
   where key = w.key;
   if w.secret <> stored.secret then
@@ -143,7 +146,7 @@ begin
   if w.ordered <> stored.ordered then
     perform hookpost_private.regroup(w);
   end if;
-  if w.url <> stored.url and stored.held_until is not null then
+  if has_moved and stored.held_until is not null then
     perform hookpost_private.wake_now(w.key);
   end if;
   perform hookpost_private.record_change(w.key, 'updated', stored);
@@ -203,7 +206,9 @@ begin
     template = null, template_parts = null, oauth = null, ca_certificate = null
   where key = w.key;
   delete from hookpost_private.older_secrets o where o.webhook = w.key;
-  delete from hookpost_private.tokens t where t.webhook = w.key;
+  delete from hookpost_private.tokens t where t.webhook = w.key and t.kind = 'api_key';
+  -- Its links expire, so that their page still leads to the application.
+  update hookpost_private.tokens t set expires_at = t.created_at where t.webhook = w.key;
   delete from hookpost_private.tests t where t.webhook = w.key;
   delete from hookpost_private.mails m where m.account_key = w.account_key and m.webhook = w.key;
   return true;

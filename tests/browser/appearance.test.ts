@@ -79,3 +79,46 @@ for (const [look, width, colorScheme, language] of [
     assert.deepEqual(faults, []);
   });
 }
+
+/** The words of the page's own text that are split across lines. It runs in the browser. */
+function brokenWords() {
+  const broken = [];
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode());) {
+    if (node.parentElement.closest("code, pre, .code, textarea, thead") || node.data.includes("/"))
+      continue;
+    for (const { 0: word, index } of node.data.matchAll(/\p{L}{2,}/gu)) {
+      const range = new Range();
+      range.setStart(node, index);
+      range.setEnd(node, index + word.length);
+      if (new Set(Array.from(range.getClientRects(), ({ top }) => top)).size > 1) broken.push(word);
+    }
+  }
+  return broken;
+}
+
+test("in German on narrow phones, no word is split and no page overflows", async (t) => {
+  await row("select hookpost.set_account('northwind', language => 'de')");
+  const page = await newPage(t, { locale: "de" });
+  const faults = [];
+
+  for (const [name, [url, act]] of Object.entries(pages)) {
+    await page.goto(url);
+    await act?.(page);
+    await page.waitForLoadState();
+    await page.evaluate(() =>
+      document.querySelectorAll("details:not([name])").forEach((part) => (part.open = true)),
+    );
+    for (const width of [320, 340, 360, 375, 390, 412]) {
+      await page.setViewportSize({ width, height: 800 });
+      faults.push(
+        ...(await page.evaluate(brokenWords)).map((word) => `${name} at ${width}: ${word}`),
+      );
+      if ((await page.evaluate(() => document.documentElement.scrollWidth)) > width) {
+        faults.push(`${name} at ${width} scrolls sideways`);
+      }
+    }
+  }
+
+  assert.deepEqual(faults, []);
+});

@@ -8,6 +8,7 @@ import { test } from "node:test";
 import express from "express";
 
 import {
+  copied,
   declare,
   eventually,
   follow,
@@ -79,13 +80,25 @@ test("it works in an allowed origin's frame, in the guide's sandbox, and in no o
   await follow(frame, "Events");
   await Promise.all([page.waitForEvent("download"), follow(frame, "Download as OpenAPI")]);
   await follow(frame, "API keys");
+  await press(frame, "Create key");
+  assert.match(await copied(frame, "New key", page), /^hpk_\S+$/);
   await Promise.all([page.waitForEvent("popup"), follow(frame, "OpenAPI document")]);
   assert.deepEqual(await page.context().cookies(), []);
 
-  const application = await otherSite("The application");
+  const isolated = { "Cross-Origin-Opener-Policy": "same-origin" };
+  const application = `${await host(express().use((_, response) => response.set(isolated).send("The application")))}/`;
   await set(t, { webhook_page_url: application });
+  await frame.getByLabel("Name").fill("Typed");
   await row("select hookpost.revoke_portal_links($1, 'support')", account.id);
-  await follow(frame, "Webhooks");
+  await press(frame, "Create key");
+  const [popup] = await Promise.all([
+    page.context().waitForEvent("page"),
+    follow(frame, "Continue to BeepClock"),
+  ]);
+  await see(popup, "The application");
+  await frame.getByRole("link", { name: "Continue in this window" }).click();
+  await page.waitForURL(application);
+  await page.goto(allowed);
   await follow(frame, "Continue to BeepClock");
   await page.waitForURL(application);
 

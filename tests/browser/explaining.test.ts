@@ -89,7 +89,7 @@ test("History says who changed what, and shows no secret", async (t) => {
     /^Secret rotated by support/,
     /^Resumed by Terraform/,
     /^Paused automatically .*410 Gone/,
-    /^Changed by support .*URL \S+\/hooks → \S+\/hooks\/new Custom headers X-Token$/,
+    /^Changed by support .*URL \S+\/hooks → \S+\/hooks\/new Custom headers X-Token was added\.$/,
     /^Created by .*Event types All events/,
   ]);
   assert.doesNotMatch(await page.content(), /hush|whsec_/);

@@ -97,22 +97,22 @@ const OAUTH = { token_url: "http://127.0.0.1/token", client_id: "a", client_secr
 /** The field, a value that it refuses, what else is filled in, and each language's words. */
 const FAULTS = [
   ["url", "ftp://127.0.0.1", {}, /^URL: .*https/, /^URL: Sie muss/],
-  ["description", "x".repeat(1001), {}, /^Description: .*1,?000/, /^Beschreibung: Sie darf/],
+  ["description", "x".repeat(1001), {}, /^Description: .*1,?000/, /^Beschreibung: .*1000 Zeichen/],
   [
     "other_events",
     "größe",
     {},
     /^Types or patterns: .*not an event type/,
-    /^Typen oder Muster: Ein/,
+    /^Typen oder Muster: „größe“/,
   ],
   ["filter", "{a: 1}", {}, /^Filter: This is not JSON/, /^Filter: Das ist kein JSON/],
-  ["headers", "Host: a", {}, /^Add or replace headers: .*reserved/, /^Header hinzu.*: Ein Name/],
+  ["headers", "Host: a", {}, /^Add or replace headers: .*reserved/, /^Header hinzu.*: „Host“/],
   ["rate_limit", "0", {}, /^Rate limit: .*from 1/, /^Ratenlimit: Es muss/],
-  ["template", '"{{nothing}}"', {}, /^Template: .*nothing/, /^Vorlage: Sie darf/],
+  ["template", '"{{nothing}}"', {}, /^Template: .*nothing/, /^Vorlage: .*nothing/],
   ["token_url", "ftp://127.0.0.1", OAUTH, /^Token URL: .*https/, /^Token-URL: Sie muss/],
-  ["client_id", "", OAUTH, /^Client ID: .*missing/, /^Client-ID: Der Wert fehlt/],
-  ["client_secret", "", OAUTH, /^Client secret: .*missing/, /^Client-Secret: Geben Sie/],
-  ["ca_certificate", "MIIB", {}, /^CA certificate: .*PEM/, /^CA-Zertifikat: Fügen Sie/],
+  ["client_id", "", OAUTH, /^Client ID: .*missing/, /^Client-ID: .*fehlt/],
+  ["client_secret", "", OAUTH, /^Client secret: .*missing/, /^Client-Secret: .*fehlt/],
+  ["ca_certificate", "MIIB", {}, /^CA certificate: .*PEM/, /^CA-Zertifikat: .*BEGIN/],
 ];
 
 for (const [language, button] of [

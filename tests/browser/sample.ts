@@ -4,6 +4,19 @@ import { eventually, row, startReceiver } from "./stage.ts";
 
 const entry = { id: 4711, project: { id: 7, name: "Website" }, user: "mara", minutes: 90 };
 const invoice = { number: "2026-0042", total: 1280.5, currency: "EUR", paidBy: "transfer" };
+const entryFields = {
+  id: { type: "integer" },
+  project: { type: "object", properties: { id: { type: "integer" }, name: { type: "string" } } },
+  user: { type: "string", description: "The login of whoever did the work." },
+  minutes: { type: "integer", description: "Rounded **up** to a quarter of an hour." },
+  billedAt: { type: "string", format: "date-time", nullable: true },
+};
+const invoiceFields = {
+  number: { type: "string" },
+  total: { type: "number", description: "With tax, in `currency`." },
+  currency: { type: "string", description: "As in ISO 4217." },
+  paidBy: { type: "string", enum: ["transfer", "card"] },
+};
 const types = [
   ["timeEntry.created", "Someone has recorded time on a project.", entry],
   ["timeEntry.updated", "A time entry's project, duration or note has changed.", entry],
@@ -57,7 +70,11 @@ async function traffic(count, hoursAgo, attempts) {
 export async function createSample() {
   await row("select hookpost.set_account('northwind', name => 'Northwind Studio')");
   for (const [event, description, example] of types) {
-    const schema = { type: "object", required: Object.keys(example) };
+    const schema = {
+      type: "object",
+      required: Object.keys(example),
+      properties: example === entry ? entryFields : invoiceFields,
+    };
     const sql = "select hookpost.declare_event_type($1, $2, $3, $4)";
     await row(sql, event, description, schema, example);
   }

@@ -33,10 +33,10 @@ export async function host(app) {
 }
 
 export async function startReceiver(status = 200, body = "ok") {
-  const receiver = { status, body, requests: [] };
+  const receiver = { status, body, headers: {}, requests: [] };
   const app = express().use(express.text({ type: "*/*" }), (request, response) => {
     receiver.requests.push(request);
-    response.status(receiver.status).send(receiver.body);
+    response.status(receiver.status).set(receiver.headers).send(receiver.body);
   });
   return Object.assign(receiver, { url: `${await host(app)}/hooks` });
 }
@@ -150,6 +150,19 @@ export const submit = (page, name) => Promise.all([page.waitForEvent("load"), pr
 /** The text of the first match, with its white space as single spaces. */
 export const textOf = async (page, selector = "main") =>
   (await page.locator(selector).first().innerText()).replaceAll(/\s+/g, " ");
+
+/** Presses a Copy button with the keyboard, and gives what pasting then brings. */
+export async function copied(frame, name, page = frame) {
+  await named(frame, "button", `Copy: ${name}`).press("Enter");
+  await named(frame, "button", "Copied").waitFor();
+  const pad = await page.context().newPage();
+  await pad.setContent("<textarea></textarea>");
+  await pad.locator("textarea").press("ControlOrMeta+v");
+  return pad
+    .locator("textarea")
+    .inputValue()
+    .finally(() => pad.close());
+}
 
 export async function reloadUntil(page, text) {
   await page.waitForLoadState();

@@ -7,6 +7,7 @@ use std::{io, iter};
 
 use hookpost_secrets::Unreadable;
 use nix::errno::Errno;
+use reqwest::StatusCode;
 
 use crate::tls;
 
@@ -41,8 +42,12 @@ pub enum Failure {
     #[error("OAuth token URL: {0}")]
     TokenUrl(Box<Failure>),
     /// An answer of the token URL that is no token.
-    #[error("{0}")]
-    NoToken(String),
+    #[error("{cause}")]
+    NoToken {
+        cause: String,
+        status: StatusCode,
+        retry_after: Option<i32>,
+    },
     /// The worker's fault and not the receiver's, such as having no socket left.
     #[error("the worker could not send: {0}")]
     Own(String),
@@ -144,7 +149,7 @@ impl Failure {
             Self::Closed | Self::ClosedInHandshake | Self::Connection(_) => "connection",
             Self::Tls(_) => "tls",
             Self::InvalidResponse(_) | Self::InvalidWebhook(_) | Self::Refused(_) => "invalid",
-            Self::TokenUrl(_) | Self::NoToken(_) => "oauth",
+            Self::TokenUrl(_) | Self::NoToken { .. } => "oauth",
             Self::Own(_) => "not_sent",
         }
     }

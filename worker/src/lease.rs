@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use crate::failure::Failure;
 use crate::request::{Request, RequestReader};
-use crate::send::{Excerpt, Outcome, Sender};
+use crate::send::{Outcome, Purpose, Sender};
 use crate::worker::Worker;
 
 /// What names a request to the database.
@@ -88,7 +88,7 @@ impl Leased {
                 outcome: None,
             };
         };
-        let outcome = sender.send(&request, Excerpt::UnlessSuccess).await;
+        let outcome = sender.send(&request, Purpose::Delivery).await;
         tracing::debug!(
             delivery = %request.delivery,
             attempt = request.attempt,
@@ -138,11 +138,16 @@ impl Report {
             response: Option<&'a str>,
             #[serde(skip_serializing_if = "Option::is_none")]
             retry_after: Option<i32>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            token_status_code: Option<u16>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            instruction: Option<&'a str>,
             #[serde(skip_serializing_if = "std::ops::Not::not")]
             is_refused: bool,
         }
         let outcome = self.outcome.as_ref();
         let answer = outcome.map(|outcome| &outcome.answer);
+        let (token_status_code, retry_after) = outcome.map(Outcome::wait).unwrap_or_default();
         Row {
             claim: self.claim,
             started_ago_us: outcome.map(|outcome| (now - outcome.started_at).as_micros()),
@@ -150,7 +155,9 @@ impl Report {
             status_code: outcome.and_then(Outcome::status_code),
             error: outcome.and_then(Outcome::error),
             response: outcome.and_then(Outcome::excerpt),
-            retry_after: answer.and_then(|answer| answer.as_ref().ok()?.retry_after),
+            retry_after,
+            token_status_code,
+            instruction: answer.and_then(|answer| answer.as_ref().ok()?.instruction.as_deref()),
             is_refused: matches!(answer, Some(Err(Failure::Refused(_)))),
         }
     }

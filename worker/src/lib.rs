@@ -18,6 +18,7 @@ mod old_responses;
 mod proxy;
 mod request;
 mod resolve;
+mod retry_after;
 pub mod send;
 mod test_events;
 mod tls;

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, Request, Response, StatusCode};
@@ -14,11 +13,16 @@ use url::Url;
 use url::form_urlencoded::{Serializer, byte_serialize};
 
 use crate::failure::Failure;
+use crate::retry_after;
 
 const MOST_ANSWER_BYTES: usize = 64 * 1024;
 const MOST_TOKEN_BYTES: usize = 16 * 1024;
 /// A token is given up a tenth of its life early, up to this, so that none expires on its way.
 const LONGEST_MARGIN: Duration = Duration::from_secs(10);
+/// For a token whose server does not say how long it lasts.
+const ASSUMED_LIFE: Duration = Duration::from_hours(1);
+/// These need a proof with each request. Any other type, such as JWT, is sent as a bearer token.
+const BOUND_TYPES: [&str; 3] = ["dpop", "mac", "pop"];
 /// Of a refusal only such a code is shown. Its free text may quote the client secret.
 const ERROR_CODES: [&str; 11] = [
     "access_denied",
@@ -42,6 +46,7 @@ pub struct Credentials<Secret = String> {
     pub client_secret: Secret,
     scope: Option<String>,
     audience: Option<String>,
+    resource: Option<String>,
     auth: Auth,
 }
 
@@ -63,6 +68,7 @@ impl<Stored> Credentials<Stored> {
             client_id: self.client_id,
             scope: self.scope,
             audience: self.audience,
+            resource: self.resource,
             auth: self.auth,
         })
     }
@@ -76,6 +82,7 @@ impl Credentials {
         let fields = [
             ("scope", self.scope.as_ref()),
             ("audience", self.audience.as_ref()),
+            ("resource", self.resource.as_ref()),
             ("client_id", in_body(&self.client_id)),
             ("client_secret", in_body(&self.client_secret)),
         ];
@@ -113,25 +120,27 @@ pub fn basic(pair: impl AsRef<[u8]>) -> HeaderValue {
 #[derive(Clone)]
 pub struct Token {
     pub authorization: HeaderValue,
-    /// None if the server did not say. It then lasts until a receiver refuses it.
-    pub good_until: Option<Instant>,
+    pub good_until: Instant,
 }
 
 impl Token {
     pub async fn read(response: Response, asked_at: Instant) -> Result<Self, Failure> {
         let (head, body) = hyper::Response::from(response).into_parts();
-        let body = match Limited::new(body, MOST_ANSWER_BYTES).collect().await {
-            Ok(body) => body.to_bytes(),
-            Err(_) if !head.status.is_success() => Bytes::new(),
-            Err(error) if error.is::<LengthLimitError>() => {
-                return Err(Failure::NoToken("the answer is over 64 KiB".into()));
-            }
-            Err(_) => return Err(Failure::NoToken("the answer is cut off".into())),
+        let token = match Limited::new(body, MOST_ANSWER_BYTES).collect().await {
+            Ok(body) => Self::parse(head.status, &body.to_bytes(), asked_at),
+            Err(_) if !head.status.is_success() => Self::parse(head.status, b"", asked_at),
+            Err(error) if error.is::<LengthLimitError>() => Err("the answer is over 64 KiB".into()),
+            Err(_) => Err("the answer is cut off".into()),
         };
-        Self::parse(head.status, &body, asked_at).map_err(Failure::NoToken)
+        token.map_err(|cause| Failure::NoToken {
+            cause,
+            status: head.status,
+            retry_after: retry_after::seconds(&head.headers),
+        })
     }
 
     fn parse(status: StatusCode, body: &[u8], asked_at: Instant) -> Result<Self, String> {
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
         let answer: Value = serde_json::from_slice(body).unwrap_or_default();
         let code = ERROR_CODES.iter().find(|code| answer["error"] == **code);
         let status_code = status.as_u16();
@@ -148,12 +157,12 @@ impl Token {
         }
 
         let token = answer["access_token"].as_str().map_or("", str::trim);
-        // Some leave the type out, or write BearerToken.
-        let kind = answer["token_type"].as_str().unwrap_or("bearer");
+        let kind = answer["token_type"].as_str().unwrap_or_default();
+        let kind = kind.trim().to_ascii_lowercase();
         if token.is_empty() {
             return Err("the answer has no access_token".into());
-        } else if !kind.trim().to_ascii_lowercase().starts_with("bearer") {
-            return Err("the answer's token_type is not Bearer".into());
+        } else if BOUND_TYPES.contains(&kind.as_str()) {
+            return Err(format!("the answer's token_type is {kind}, and not Bearer"));
         } else if token.len() > MOST_TOKEN_BYTES {
             return Err("the access_token is over 16 KiB".into());
         } else if !token.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
@@ -166,7 +175,8 @@ impl Token {
         Ok(Self {
             authorization,
             good_until: life(&answer["expires_in"])
-                .and_then(|life| asked_at.checked_add(kept_for(life))),
+                .and_then(|life| asked_at.checked_add(kept_for(life)))
+                .unwrap_or(asked_at + ASSUMED_LIFE),
         })
     }
 }
@@ -192,19 +202,19 @@ mod tests {
     fn a_token_is_kept_for_nearly_the_time_that_the_server_gives() {
         let now = Instant::now();
         for (expires_in, seconds) in [
-            (json!(3600), Some(3590)),
-            (json!("3600"), Some(3590)),
-            (json!(20.0), Some(18)),
-            (json!(null), None),
-            (json!(0), None),
-            (json!(-1), None),
-            (json!("never"), None),
-            (json!(1e19), None),
-            (json!(1e300), None),
+            (json!(3600), 3590),
+            (json!("3600"), 3590),
+            (json!(20.0), 18),
+            (json!(null), 3600),
+            (json!(0), 3600),
+            (json!(-1), 3600),
+            (json!("never"), 3600),
+            (json!(1e19), 3600),
+            (json!(1e300), 3600),
         ] {
             let token = token(json!({"access_token": "a", "expires_in": expires_in}), now);
 
-            let kept_for = token.good_until.map(|time| (time - now).as_secs());
+            let kept_for = (token.good_until - now).as_secs();
             assert_eq!(kept_for, seconds, "{expires_in}");
         }
     }

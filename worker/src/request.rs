@@ -34,8 +34,7 @@ pub struct Destination {
     pub webhook_id: HeaderValue,
     pub url: Url,
     pub headers: HeaderMap,
-    /// If it is not that of JSON.
-    pub content_type: Option<HeaderValue>,
+    pub content_type: HeaderValue,
     pub signer: Signer,
     secrets: Vec<String>,
     /// Whether the Standard Webhooks headers are also sent under Svix's names.
@@ -119,7 +118,6 @@ impl Destination {
         let oauth: Option<Json<Credentials<Stored>>> = row.try_get("oauth")?;
         let oauth =
             oauth.map(|Json(oauth)| oauth.decrypted(|stored| decrypt(CLIENT_SECRET, stored)));
-        let content_type: Option<&str> = row.try_get("content_type")?;
         let own_authority: Option<&str> = row.try_get("ca_certificate")?;
         Ok(Self {
             url: Url::parse(row.try_get("url")?).context("the URL")?,
@@ -127,7 +125,7 @@ impl Destination {
             secrets,
             webhook_id: id.try_into()?,
             headers,
-            content_type: content_type.map(HeaderValue::from_str).transpose()?,
+            content_type: HeaderValue::from_str(row.try_get("content_type")?)?,
             is_svix,
             oauth: oauth.transpose()?,
             own_authority: own_authority.map(Arc::from),

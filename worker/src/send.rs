@@ -2,30 +2,37 @@
 
 mod clients;
 mod response;
-mod retry_after;
 mod transport;
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use futures_util::FutureExt;
+use reqwest::Method;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, HeaderValue, USER_AGENT};
-use reqwest::{Method, StatusCode};
 use serde::Deserialize;
 use tokio::time::{Instant, timeout_at};
 use uuid::Uuid;
 
-pub use self::response::{Answer, Excerpt};
+pub use self::response::Answer;
+use self::response::Excerpt;
 pub use self::transport::Network;
 use self::transport::{Exchange, Transport};
 use crate::failure::Failure;
 use crate::guard::Guard;
 use crate::oauth::{Credentials, Token};
 use crate::request::{Destination, Request};
-use crate::tokens::Tokens;
+use crate::tokens::{Grant, Tokens};
 
 const STANDARD_HEADERS: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 const SVIX_HEADERS: [&str; 3] = ["svix-id", "svix-timestamp", "svix-signature"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Delivery,
+    Test,
+}
 
 /// What came of one request. What follows from it is the database's decision.
 #[derive(Debug)]
@@ -47,6 +54,22 @@ impl Outcome {
 
     pub(crate) fn error(&self) -> Option<String> {
         self.answer.as_ref().err().map(Failure::to_string)
+    }
+
+    /// The status of a token URL's refusal, and the seconds that it or the receiver has asked for.
+    pub(crate) fn wait(&self) -> (Option<u16>, Option<i32>) {
+        match &self.answer {
+            Ok(answer) => (None, answer.retry_after),
+            Err(Failure::TokenUrl(cause)) => match **cause {
+                Failure::NoToken {
+                    status,
+                    retry_after,
+                    ..
+                } => (Some(status.as_u16()), retry_after),
+                _ => (None, None),
+            },
+            Err(_) => (None, None),
+        }
     }
 
     pub(crate) fn excerpt(&self) -> Option<&str> {
@@ -100,10 +123,14 @@ impl Sender {
         self.settings == *settings && !self.transport.has_old_identity()
     }
 
-    pub async fn send(&self, request: &Request, excerpt: Excerpt) -> Outcome {
+    pub async fn send(&self, request: &Request, purpose: Purpose) -> Outcome {
+        let excerpt = match purpose {
+            Purpose::Delivery => Excerpt::UnlessSuccess,
+            Purpose::Test => Excerpt::Always,
+        };
         let started_at = Instant::now();
         let deadline = started_at + self.transport.time_limit;
-        let head = self.head(request, deadline).await;
+        let head = self.head(request, purpose, deadline).await;
         let duration = started_at.elapsed();
         let answer = match head {
             Ok((exchange, token)) => {
@@ -130,10 +157,11 @@ impl Sender {
     async fn head(
         &self,
         request: &Request,
+        purpose: Purpose,
         deadline: Instant,
     ) -> Result<(Exchange, Option<Token>), Failure> {
         let destination = request.destination.as_deref().map_err(Failure::clone)?;
-        let mut refused = None;
+        let mut refused: Option<Arc<Grant>> = None;
         loop {
             let (mut grant, mut token) = (None, None);
             if let Some(oauth) = &destination.oauth {
@@ -147,10 +175,11 @@ impl Sender {
             let signed = || self.signed(request, destination, token.as_ref());
             let sending = self.transport.send(signed, &destination.own_authority);
             let exchange = self.by(deadline, sending).await?;
-            let is_refused = exchange.response.status() == StatusCode::UNAUTHORIZED;
-            match grant {
-                Some(grant) if is_refused && refused.is_none() => refused = Some(grant),
-                _ => return Ok((exchange, token)),
+            let (status, is_repeat) = (exchange.response.status(), refused.is_some());
+            let is_test = purpose == Purpose::Test;
+            refused = grant.filter(|grant| grant.is_worth_renewing(status, is_repeat, is_test));
+            if refused.is_none() {
+                return Ok((exchange, token));
             }
         }
     }
@@ -197,11 +226,7 @@ impl Sender {
         // First, so that one saved under another brand cannot stand in for one of ours.
         let mut headers = destination.headers.clone();
         headers.reserve(14);
-        let json = HeaderValue::from_static("application/json; charset=utf-8");
-        headers.insert(
-            CONTENT_TYPE,
-            destination.content_type.clone().unwrap_or(json),
-        );
+        headers.insert(CONTENT_TYPE, destination.content_type.clone());
         headers.insert(USER_AGENT, self.user_agent.clone());
         let values = [
             destination.webhook_id.clone(),

@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio_postgres::types::Type;
 
 use crate::request::{Request, RequestReader};
-use crate::send::{Excerpt, Sender};
+use crate::send::{Purpose, Sender};
 use crate::worker::Worker;
 
 /// `waiting` changes to the sender to use whenever the database has tests.
@@ -46,7 +46,7 @@ async fn claim(worker: &Worker, open: usize) -> Result<Vec<Request>> {
 }
 
 async fn send(worker: Arc<Worker>, sender: Arc<Sender>, request: Request) -> Result<()> {
-    let outcome = sender.send(&request, Excerpt::Always).await;
+    let outcome = sender.send(&request, Purpose::Test).await;
     let sql = "select from hookpost_private.finish_test($1, $2, $3, $4, $5)";
     let parameters = [
         (&request.delivery as _, Type::UUID),

@@ -1,9 +1,12 @@
 //! The OAuth tokens that a worker holds: one for each webhook, fetched once however many wait for it.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use lru::LruCache;
+use reqwest::StatusCode;
 use reqwest::header::HeaderValue;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
@@ -12,17 +15,40 @@ use crate::failure::Failure;
 use crate::oauth::{Credentials, Token};
 
 const MOST_WEBHOOKS: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
+/// After a renewal that did not help. Token servers charge by the token.
+const REST: Duration = Duration::from_mins(20);
 
 /// One request for a token. All who wait for it share its result, also a failure.
 pub struct Grant {
     credentials: Credentials,
     pub result: OnceCell<Result<Token, Failure>>,
+    /// When it took the place of a refused one, if it did.
+    renewed_at: Option<Instant>,
+    /// Whether the receiver has accepted any request with it, and one that it had just refused.
+    has_worked: AtomicBool,
+    has_helped: AtomicBool,
 }
 
 impl Grant {
+    /// Notes the receiver's answer, and says whether to repeat the request with a new token.
+    /// A 401 is about the token alone, whereas a 403 may be about the request.
+    pub fn is_worth_renewing(&self, status: StatusCode, is_repeat: bool, is_test: bool) -> bool {
+        let was_needed = match status {
+            StatusCode::UNAUTHORIZED => &self.has_worked,
+            StatusCode::FORBIDDEN => &self.has_helped,
+            _ => {
+                self.has_worked.fetch_or(status.is_success(), Relaxed);
+                self.has_helped.fetch_or(is_repeat, Relaxed);
+                return false;
+            }
+        };
+        let is_resting = self.renewed_at.is_some_and(|time| time.elapsed() < REST);
+        !is_repeat && (is_test || !is_resting || was_needed.load(Relaxed))
+    }
+
     fn is_spent(&self) -> bool {
         match self.result.get() {
-            Some(Ok(token)) => token.good_until.is_some_and(|time| time <= Instant::now()),
+            Some(Ok(token)) => token.good_until <= Instant::now(),
             failed_or_open => failed_or_open.is_some(),
         }
     }
@@ -56,6 +82,9 @@ impl Tokens {
         let grant = Arc::new(Grant {
             credentials: credentials.clone(),
             result: OnceCell::new(),
+            renewed_at: refused.map(|_| Instant::now()),
+            has_worked: AtomicBool::new(false),
+            has_helped: AtomicBool::new(false),
         });
         grants.put(webhook.clone(), grant.clone());
         grant

@@ -84,7 +84,7 @@ async fn recover(
 #[utoipa::path(get, path = "/v1/webhooks/{id}/stats", tag = "Deliveries",
     responses((status = OK, description = "The counts.", body = Stats)))]
 async fn get_stats(key: Key, Path(id): Path<Uuid>) -> Result<Json<Stats>> {
-    key.stats(id).await.map(Json)
+    key.stats(id, None).await.map(Json)
 }
 
 /// Catch up on events

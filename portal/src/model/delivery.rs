@@ -44,6 +44,11 @@ pub struct Delivery {
     /// Why it last failed.
     #[schema(required)]
     pub error: Option<String>,
+    /// If a pause has ended it, why its last attempt had failed.
+    #[schema(required)]
+    pub error_before_pause: Option<String>,
+    /// Whether any attempt has succeeded. It stays true if the delivery is resent and then fails.
+    pub has_arrived: bool,
     /// When the event was stored.
     pub created_at: Timestamp,
 }
@@ -85,6 +90,12 @@ pub struct Attempt {
     /// What a template made, byte for byte. Null if the envelope was sent, or nothing.
     #[schema(required)]
     pub body: Option<String>,
+    /// Whether a body could be made at all.
+    #[serde(skip_serializing)]
+    pub has_body: bool,
+    /// Null where `url` is, and if no request could be made.
+    #[schema(required)]
+    pub headers: Option<Vec<Header>>,
     #[schema(required)]
     pub duration_ms: Option<u64>,
     #[schema(required)]
@@ -96,6 +107,15 @@ pub struct Attempt {
     /// or query, a custom header's value, a token or a secret.
     #[schema(required)]
     pub response: Option<String>,
+}
+
+/// A header of a request.
+#[derive(Deserialize, Serialize, ToSchema)]
+pub struct Header {
+    pub name: String,
+    /// Null for a credential. A signature and its time are not kept, and have `…` in their place.
+    #[schema(required)]
+    pub value: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams, Serialize)]
@@ -199,11 +219,39 @@ pub struct Missed {
     pub filtered: u64,
     /// Left out, since they were skipped and the webhook no longer subscribes to their type.
     pub not_subscribed: u64,
+    /// By the database's clock.
+    #[serde(skip_serializing)]
+    pub counted_at: Timestamp,
 }
 
 impl Missed {
     pub fn total(&self) -> u64 {
         self.failed + self.waiting + self.skipped
+    }
+}
+
+/// What keeps a webhook's events from arriving, before they have failed for good.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trouble {
+    pub webhook_id: Uuid,
+    /// Where each count stops.
+    pub most: u64,
+    pub retrying: u64,
+    pub skipped: u64,
+    /// They wait until `held_until`, or else behind a failing delivery such as `blocker`.
+    pub blocked: u64,
+    pub blocker: Option<Uuid>,
+    pub held_until: Option<Timestamp>,
+}
+
+impl Trouble {
+    pub fn holds_back(&self) -> bool {
+        self.blocked > 0 || self.held_until.is_some()
+    }
+
+    pub fn exists(&self) -> bool {
+        self.holds_back() || self.retrying + self.skipped > 0
     }
 }
 

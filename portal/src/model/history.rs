@@ -24,16 +24,28 @@ pub enum Action {
 
 /// Something that was done to a webhook.
 #[derive(Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Change {
     pub at: Timestamp,
     /// A link's holder or else `link`, a key's name or else its ending, a part of the application or else
-    /// `application`, or `hookpost` for an automatic pause.
+    /// `application`, or `hookpost` for an automatic pause or an upgrade.
     pub actor: String,
     pub action: Action,
     /// By field, `{"old": …, "new": …}`, or `{"changed": true}` for a secret or the headers. For
     /// `recovered` it has the range and `queued`.
     #[schema(value_type = Object)]
     pub changes: BTreeMap<String, RawJson>,
+    /// Whether Hookpost itself did it.
+    #[serde(skip_serializing)]
+    pub is_automatic: bool,
+    /// The names of the custom headers, where they are known.
+    #[serde(skip_serializing)]
+    pub headers_before: Option<Vec<String>>,
+    #[serde(skip_serializing)]
+    pub headers_after: Option<Vec<String>>,
+    /// The name of the new template, if it is a ready one.
+    #[serde(skip_serializing)]
+    pub ready_template: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -95,14 +107,34 @@ pub struct WebhookOutcome {
     /// Why the delivery last failed.
     #[schema(required)]
     pub error: Option<String>,
+    /// If a pause has ended it, why its last attempt had failed.
+    #[schema(required)]
+    pub error_before_pause: Option<String>,
+    /// Whether any attempt has succeeded.
+    pub has_arrived: bool,
+    /// The URL that accepted it, or else that of its last attempt.
+    #[schema(required)]
+    pub sent_to: Option<String>,
     #[schema(required)]
     pub next_attempt_at: Option<Timestamp>,
+    /// The delivery with the same ordering key that must end first.
+    #[schema(required)]
+    pub waits_for: Option<Uuid>,
+    /// Until when the receiver has asked, with `Retry-After`, to be sent nothing.
+    #[schema(required)]
+    pub held_until: Option<Timestamp>,
     /// For `not_subscribed` and `filtered`, the webhook's event types at the time, if they are known.
     #[schema(required)]
     pub events: Option<Vec<String>>,
     /// Likewise, its filter at the time.
     #[schema(required, value_type = Option<Object>)]
     pub filter: Option<RawJson>,
+}
+
+impl WebhookOutcome {
+    pub fn waits(&self) -> bool {
+        self.waits_for.is_some() || self.held_until.is_some()
+    }
 }
 
 /// A delivery's status, or why there is no delivery: the webhook was `paused`, `not_subscribed` to

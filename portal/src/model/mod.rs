@@ -36,6 +36,8 @@ pub struct Session {
     pub renewal_url: Option<String>,
     /// The setting `display_name`.
     pub brand: String,
+    /// The setting `brand`.
+    pub header_brand: String,
     pub logo_url: Option<String>,
     pub accent_color: Option<String>,
     pub portal_url: String,
@@ -48,6 +50,8 @@ pub enum Standing {
     Valid,
     Operator,
     Expired,
+    /// A link to one webhook, which has been deleted.
+    Orphaned,
     #[default]
     Unknown,
 }
@@ -114,6 +118,25 @@ pub struct EventType {
     /// An example of the event's `data`, or null.
     #[schema(required, value_type = Value)]
     pub example: Option<RawJson>,
+}
+
+/// The same without its schema and example, which can be large.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Declared {
+    pub event: String,
+    pub version: String,
+    pub description: Option<String>,
+    pub has_example: bool,
+}
+
+/// The same for the event reference.
+#[derive(Deserialize)]
+pub struct Described {
+    pub declared: EventType,
+    /// The schema as the OpenAPI document has it, by name, and the name of its top.
+    pub components: RawJson,
+    pub root: String,
 }
 
 /// What every request looks like.

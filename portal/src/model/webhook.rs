@@ -58,6 +58,9 @@ pub struct Webhook {
     pub failing_since: Option<Timestamp>,
     #[serde(skip_serializing)]
     pub state: State,
+    /// Rises with each change.
+    #[serde(skip_serializing)]
+    pub revision: i32,
     /// A `since` with which recovering covers all that was missed. Null if nothing was.
     #[schema(required)]
     pub recover_since: Option<Timestamp>,
@@ -94,7 +97,8 @@ pub enum State {
     Failing,
 }
 
-/// `manual`: on request. `gone`: the receiver answered 410. `failures`: too many in a row.
+/// `manual`: on request. `gone`: the receiver answered 410, or under `svix` signing
+/// `webhook-delivery: disable`. `failures`: too many in a row.
 /// `lost_secrets`: its secret, header values and client secret must be set again before it can resume.
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -131,6 +135,8 @@ pub struct Oauth {
     pub client_secret: Option<String>,
     pub scope: Option<String>,
     pub audience: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resource: Option<String>,
     pub auth: Option<ClientAuth>,
 }
 
@@ -223,6 +229,17 @@ pub struct Offers {
     pub templates: BTreeMap<String, RawJson>,
 }
 
+/// What a template makes of the example of a declared type.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Preview {
+    /// None if no type is declared.
+    pub event: Option<String>,
+    pub version: Option<String>,
+    pub has_example: bool,
+    pub body: String,
+}
+
 #[derive(Deserialize, Serialize, ToSchema)]
 pub struct Secret {
     /// What the receiver verifies signatures with.
@@ -270,4 +287,23 @@ pub struct Test {
     /// The first 1 KiB of the response's body, with the same parts hidden as in an attempt.
     #[schema(required)]
     pub response: Option<String>,
+    /// Where it went. This and the two below are null until a worker has taken it.
+    #[schema(required)]
+    pub url: Option<String>,
+    #[schema(required)]
+    pub headers: Option<Vec<super::Header>>,
+    /// The request's body, byte for byte.
+    #[schema(required)]
+    pub body: Option<String>,
+    #[serde(skip_serializing)]
+    pub example: Option<ExampleForm>,
+}
+
+/// How a test carries a declared example.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum ExampleForm {
+    Bare,
+    Wrapped,
+    WrappedAndTemplated,
 }

@@ -3,7 +3,13 @@
 /// Where black and white have the same contrast to a colour, which is over 4.5.
 const MIDDLE_LUMINANCE: f64 = 0.179;
 
+/// Those of `--card` in the light and the dark scheme.
+const CARDS: [u32; 2] = [0xffffff, 0x171a21];
+/// What WCAG 2 asks of a control against its background.
+const LEAST_CONTRAST: f64 = 3.0;
+
 /// For a colour of six hexadecimal digits. Links get its hue at a lightness that suits the page.
+/// In a scheme where the colour would vanish, outlines and marks take that of the links.
 pub fn stylesheet(color: &str) -> Option<String> {
     let is_color = color.len() == 6 && color.bytes().all(|digit| digit.is_ascii_hexdigit());
     let rgb = u32::from_str_radix(color, 16).ok().filter(|_| is_color)?;
@@ -11,8 +17,17 @@ pub fn stylesheet(color: &str) -> Option<String> {
         true => "#000",
         false => "#fff",
     };
+    let [on_light, on_dark] = CARDS.map(|card| {
+        let ratio = (luminance(rgb) + 0.05) / (luminance(card) + 0.05);
+        if ratio.max(ratio.recip()) < LEAST_CONTRAST {
+            "link"
+        } else {
+            "accent"
+        }
+    });
     Some(format!(
-        ":root {{ --accent: #{color}; --on-accent: {text}; }}
+        ":root {{ --accent: #{color}; --on-accent: {text}; --accent-line: var(--{on_light}); }}
+@media (prefers-color-scheme: dark) {{ :root {{ --accent-line: var(--{on_dark}); }} }}
 @supports (color: oklch(from red l c h)) {{
   :root {{ --link: light-dark(oklch(from #{color} min(l, 0.45) c h), oklch(from #{color} max(l, 0.8) c h)); }}
 }}

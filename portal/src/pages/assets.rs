@@ -18,9 +18,10 @@ use crate::state::Portal;
 const STYLESHEET: &str = concat!(
     include_str!("../../assets/portal.css"),
     include_str!("../../assets/forms.css"),
+    include_str!("../../assets/listings.css"),
     include_str!("../../assets/narrow.css"),
 );
-const SCRIPT: &str = include_str!("../../assets/generated/times.js");
+const SCRIPT: &str = include_str!("../../assets/generated/portal.js");
 const ICON: &str = include_str!("../../assets/icon.svg");
 
 /// Goes into the URLs of styles and script, so that an upgrade gets past the browser's cache.
@@ -41,7 +42,7 @@ pub fn router() -> Router<Portal> {
     let fixed = |content_type, text: &'static str| get(async move || file(content_type, text));
     Router::new()
         .route("/assets/portal.css", fixed("text/css", STYLESHEET))
-        .route("/assets/times.js", fixed("text/javascript", SCRIPT))
+        .route("/assets/portal.js", fixed("text/javascript", SCRIPT))
         .route("/assets/icon.svg", fixed("image/svg+xml", ICON))
         .route("/assets/accent/{color}", get(accent))
 }

@@ -6,23 +6,35 @@ use axum::response::Response;
 use axum_extra::extract::{Form, Query};
 use serde::Deserialize;
 
-use super::format::indented;
 use super::page::{Id, Page, Visit, render};
 use super::waiting::settled;
 use crate::error::{Kind, Result};
-use crate::model::{Attempt, DeliveryDetails, Status, Webhook};
-
-/// A longer body is shown only as it was sent.
-const MAX_INDENTED_BYTES: usize = 64 * 1024;
+use crate::model::{Attempt, DeliveryDetails, Status, Trouble, Webhook};
 
 #[derive(Template)]
 #[template(path = "delivery.html")]
 struct DeliveryPage<'a> {
     p: &'a Page,
     webhook: Webhook,
-    indented_body: Option<String>,
+    /// Of its webhook, if it waits.
+    troubles: Vec<Trouble>,
     details: DeliveryDetails,
     resent: Resent,
+}
+
+impl DeliveryPage<'_> {
+    fn last_request(&self) -> Option<&Attempt> {
+        self.details.attempts.last().filter(|last| last.has_body)
+    }
+
+    fn body_of<'a>(&'a self, attempt: &'a Attempt) -> &'a str {
+        attempt.body.as_ref().unwrap_or(&self.details.body)
+    }
+
+    fn has_other_body(&self, attempt: &Attempt) -> bool {
+        self.last_request()
+            .is_none_or(|last| last.body != attempt.body)
+    }
 }
 
 /// Resending, in its form and on the page that follows.
@@ -53,11 +65,14 @@ pub async fn show(
         |details| resent.is_awaited(details),
     )
     .await?;
-    let is_short = details.body.len() <= MAX_INDENTED_BYTES;
+    let (webhook, status) = (details.delivery.webhook_id, details.delivery.status);
     render(&DeliveryPage {
         p: &p,
-        webhook: p.access.webhook(details.delivery.webhook_id).await?,
-        indented_body: is_short.then(|| indented(&details.body)),
+        webhook: p.access.webhook(webhook).await?,
+        troubles: match status {
+            Status::Pending => p.access.troubles(Some(webhook)).await?,
+            _ => Vec::new(),
+        },
         details,
         resent,
     })

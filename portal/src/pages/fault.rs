@@ -6,8 +6,31 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
 use super::page::render;
-use super::text::Text;
+use super::text::{Text, refusals};
 use crate::error::{Error, Kind, Reason, Result};
+
+/// Those that a form has a place for, as the HTTP API names them.
+const FIELDS: &[&str] = &[
+    "url",
+    "description",
+    "events",
+    "filter",
+    "headers",
+    "rateLimit",
+    "template",
+    "version",
+    "caCertificate",
+    "oauth",
+    "oauth.tokenUrl",
+    "oauth.clientId",
+    "oauth.clientSecret",
+    "oauth.scope",
+    "oauth.audience",
+    "oauth.resource",
+    "name",
+    "since",
+    "until",
+];
 
 /// By default, nothing is at fault.
 #[derive(Default)]
@@ -25,6 +48,17 @@ struct Shown<'a> {
     fault: &'a Fault,
     text: &'a str,
     label: &'a str,
+}
+
+impl Text {
+    /// None where SQL's own words will do.
+    fn refusal(&self, reason: &str) -> Option<&'static str> {
+        let texts = Some(refusals::GERMAN).filter(|_| self.language == "de")?;
+        texts
+            .iter()
+            .find(|(name, _)| *name == reason)
+            .map(|(_, text)| *text)
+    }
 }
 
 impl Fault {
@@ -55,28 +89,16 @@ impl Fault {
             ("events", Some(Reason::Widened)) => (field, texts.fault_more_events, cause),
             ("version", Some(Reason::Widened)) => (field, texts.fault_other_version, cause),
             (_, Some(Reason::Widened)) => (field, texts.fault_wider_filter, cause),
-            ("url", _) => (field, texts.fault_url, cause),
-            ("events", _) => (field, texts.fault_events, cause),
-            ("filter", _) => (field, texts.fault_filter, cause),
-            ("headers", _) => (field, texts.fault_headers, cause),
-            ("rateLimit", _) => (field, texts.fault_rate_limit, cause),
-            ("description", _) => (field, texts.fault_description, cause),
-            ("template", _) => (field, t.options.fault_template, cause),
-            ("version", _) => (field, t.options.fault_line, cause),
-            ("caCertificate", _) => (field, t.options.fault_certificate, cause),
-            ("oauth", _) => (field, t.options.fault_oauth, cause),
-            ("oauth.tokenUrl", _) => (field, texts.fault_url, cause),
-            ("oauth.clientSecret", _) => (field, t.options.fault_client_secret, cause),
-            ("oauth.clientId" | "oauth.scope" | "oauth.audience", _) => {
-                (field, t.options.fault_line, cause)
-            }
-            ("name", _) => (field, texts.fault_name, cause),
             ("secret", _) => ("signing", texts.fault_secret, cause),
             ("signing", _) => (field, texts.fault_older_secret, cause),
-            ("since", _) => (field, texts.fault_since, cause),
-            ("until", _) => (field, texts.fault_until, cause),
             ("account", _) => return Ok(Self::general(t.fill(texts.fault_limit, cause))),
-            _ => return Ok(Self::general(t.fill(texts.fault_other, cause))),
+            _ if !FIELDS.contains(&field) => {
+                return Ok(Self::general(t.fill(texts.fault_other, cause)));
+            }
+            (_, Some(Reason::Named(name, value))) if let Some(text) = t.refusal(&name) => {
+                (field, text, value)
+            }
+            _ => (field, "{}", cause),
         };
         Ok(Self::at(field, t.fill(text, value), t))
     }

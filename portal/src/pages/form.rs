@@ -9,12 +9,14 @@ use axum_extra::extract::Form;
 use uuid::Uuid;
 
 use super::fault::Fault;
-use super::format::indented;
+use super::json;
+use super::markdown;
 use super::page::{Id, Page, Visit};
+use super::type_groups::TypeGroups;
 use super::typed::Typed;
 use super::undeclared;
 use crate::error::{Error, Kind, Reason, Result};
-use crate::model::{ClientAuth, EventType, Offers, Signing, Webhook};
+use crate::model::{ClientAuth, Declared, Offers, Preview, Signing, Webhook};
 
 const SCHEMES: [Signing; 4] = [
     Signing::Hmac,
@@ -23,20 +25,38 @@ const SCHEMES: [Signing; 4] = [
     Signing::Ed25519,
 ];
 
+const READY_TEMPLATES: [&str; 6] = [
+    "payload",
+    "thin",
+    "cloudevents",
+    "slack",
+    "discord",
+    "teams",
+];
+
 /// What both forms show.
 struct Fields<'a> {
     typed: Typed,
     /// The latest version of each type.
-    declared: Vec<EventType>,
+    declared: &'a [Declared],
+    types: TypeGroups<'a>,
     /// Those that are declared, and the webhook's own.
     versions: BTreeSet<String>,
-    /// The body that the template makes of an example.
-    preview: Option<String>,
+    preview: Option<Preview>,
     has_client_secret: bool,
     header_names: &'a [String],
     fault: Fault,
     /// The filter's key that the form asks about.
     doubtful_key: Option<String>,
+}
+
+impl Fields<'_> {
+    fn count_ticked(&self, types: &[&Declared]) -> usize {
+        types
+            .iter()
+            .filter(|declared| self.typed.event.contains(&declared.event))
+            .count()
+    }
 }
 
 #[derive(Template)]
@@ -60,6 +80,8 @@ struct Editor<'a> {
     p: &'a Page,
     webhook: Option<Webhook>,
     offers: Offers,
+    /// What the page says first.
+    note: Option<&'static str>,
 }
 
 enum Outcome {
@@ -77,7 +99,16 @@ impl<'a> Editor<'a> {
             _ => return Err(Error::new(Kind::Forbidden, "")),
         };
         let offers = p.access.offers().await?;
-        Ok(Self { p, webhook, offers })
+        Ok(Self {
+            p,
+            webhook,
+            offers,
+            note: None,
+        })
+    }
+
+    fn id(&self) -> Option<Uuid> {
+        self.webhook.as_ref().map(|webhook| webhook.id)
     }
 
     fn header_names(&self) -> &[String] {
@@ -97,7 +128,7 @@ impl<'a> Editor<'a> {
         doubtful_key: Option<String>,
     ) -> Result<Response> {
         let p = self.p;
-        let mut declared = p.access.event_types().await?;
+        let mut declared = p.access.declared().await?;
         let mut versions: BTreeSet<_> =
             declared.iter().map(|known| known.version.clone()).collect();
         declared.dedup_by(|older, newer| older.event == newer.event);
@@ -108,15 +139,16 @@ impl<'a> Editor<'a> {
         };
         versions.extend(Some(typed.version.clone()).filter(|version| !version.is_empty()));
         let mut preview = None;
-        if typed.preview {
+        if typed.preview && !fault.is_at("template") {
             match self.preview(&typed).await? {
-                Ok(body) => preview = Some(indented(&body)),
+                Ok(made) => preview = Some(made),
                 Err(refusal) => fault = refusal,
             }
         }
         let form = &Fields {
             typed,
-            declared,
+            declared: &declared,
+            types: TypeGroups::of(&declared),
             versions,
             preview,
             has_client_secret: self
@@ -130,7 +162,8 @@ impl<'a> Editor<'a> {
         let Some(webhook) = &self.webhook else {
             return form.fault.render(&New { p, form });
         };
-        let notes = undeclared::notes(&webhook.events, &form.declared, p.t);
+        let mut notes = Vec::from_iter(self.note.map(str::to_owned));
+        notes.extend(undeclared::notes(&webhook.events, form.declared, p.t));
         form.fault.render(&Settings {
             p,
             webhook,
@@ -139,27 +172,36 @@ impl<'a> Editor<'a> {
         })
     }
 
-    async fn preview(&self, typed: &Typed) -> Result<Result<String, Fault>> {
+    async fn preview(&self, typed: &Typed) -> Result<Result<Preview, Fault>> {
         let (access, t) = (&self.p.access, self.p.t);
         let template = match typed.template(t) {
             Ok(template) => template,
             Err(fault) => return Ok(Err(fault)),
         };
         match access
-            .preview(&template, &typed.events(), Some(&typed.version))
+            .preview(
+                self.id(),
+                &template,
+                &typed.events(),
+                Some(&typed.version),
+                &typed.preview_event,
+            )
             .await
         {
-            Ok(body) => Ok(Ok(body)),
+            Ok(preview) => Ok(Ok(preview)),
             Err(error) => Fault::of(error, t).map(Err),
         }
     }
 
     async fn submit(&self, mut typed: Typed, next_page: &str) -> Result<Response> {
         let t = self.p.t;
-        typed.tidy(&self.offers);
+        typed.tidy();
         let mut doubtful_key = typed.plain_key.clone();
-        if typed.preview {
-            return self.draw(Some(typed), Fault::default(), doubtful_key).await;
+        let conflict = typed.take_ready_template(&self.offers, t)?;
+        if typed.preview || conflict.is_some() {
+            return self
+                .draw(Some(typed), conflict.unwrap_or_default(), doubtful_key)
+                .await;
         }
         let fault = match self.save(&typed).await {
             Ok(Outcome::Saved(id)) => return self.p.go_to(&format!("/webhooks/{id}/{next_page}")),
@@ -169,13 +211,20 @@ impl<'a> Editor<'a> {
                 Fault::at("filter", t.forms.filter_operator, t)
             }
             Err(Error {
-                reason: Some(Reason::Changed),
+                reason: Some(Reason::Changed(names)),
                 field: Some(field),
                 ..
             }) if let Some(webhook) = &self.webhook => {
                 let value = typed.see(&field, webhook)?;
-                let value = value.as_deref().unwrap_or(t.forms.empty);
-                Fault::at(&field, t.fill(t.forms.fault_changed, value), t)
+                let text = match field.as_str() {
+                    "headers" => t.fill(t.forms.fault_headers_changed, names),
+                    "oauth.clientSecret" => t.fill(t.forms.fault_headers_changed, t.forms.it),
+                    _ => t.fill(
+                        t.forms.fault_changed,
+                        value.as_deref().unwrap_or(t.forms.empty),
+                    ),
+                };
+                Fault::at(&field, text, t)
             }
             Err(error) => Fault::of(error, t)?,
         };
@@ -183,10 +232,7 @@ impl<'a> Editor<'a> {
     }
 
     async fn save(&self, typed: &Typed) -> Result<Outcome> {
-        let (access, id) = (
-            &self.p.access,
-            self.webhook.as_ref().map(|webhook| webhook.id),
-        );
+        let (access, id) = (&self.p.access, self.id());
         let fields = match typed.changes(self.header_names(), self.p.t) {
             Ok(fields) => fields,
             Err(fault) => return Ok(Outcome::Refused(fault)),
@@ -204,6 +250,19 @@ pub async fn new(p: Visit) -> Result<Response> {
 
 pub async fn edit(p: Visit, Path(Id { id }): Path<Id>) -> Result<Response> {
     Editor::open(&p, Some(id)).await?.show().await
+}
+
+/// Shows Settings again with what was typed, after a button that does not save it.
+pub async fn keep(p: &Page, id: Uuid, mut typed: Typed, note: &'static str) -> Result<Response> {
+    typed.tidy();
+    let editor = Editor {
+        note: Some(note),
+        ..Editor::open(p, Some(id)).await?
+    };
+    let doubtful_key = typed.plain_key.clone();
+    editor
+        .draw(Some(typed), Fault::default(), doubtful_key)
+        .await
 }
 
 pub async fn create(p: Visit, Form(typed): Form<Typed>) -> Result<Response> {

@@ -1,14 +1,25 @@
-//! Names, numbers and JSON, for people.
+//! Names and numbers, for people.
 
 use std::fmt::Display;
 
+use askama::filters::{Html, Safe, escape};
+
 use super::text::Text;
-use crate::model::{PauseReason, ResendObstacle, Signing, Status};
+use crate::model::{PauseReason, ResendObstacle, Signing, Status, Trouble};
 
 impl Text {
     /// Puts the value in place of a text's `{}`.
     pub fn fill(&self, text: &str, value: impl Display) -> String {
         text.replacen("{}", &value.to_string(), 1)
+    }
+
+    /// Puts each value, as code, in place of the next `{}`.
+    pub fn fill_code(&self, text: &str, values: &[&str]) -> Safe<String> {
+        let Ok(text) = escape(text, Html);
+        Safe(values.iter().fold(text.to_string(), |text, value| {
+            let Ok(value) = escape(value, Html);
+            self.fill(&text, format!("<code>{value}</code>"))
+        }))
     }
 
     pub fn counted(&self, one: &str, many: &str, count: &u64) -> String {
@@ -63,6 +74,18 @@ impl Text {
         }
     }
 
+    pub fn template_name<'a>(&self, name: &'a str) -> &'a str {
+        match name {
+            "payload" => self.options.payload,
+            "thin" => self.options.thin,
+            "cloudevents" => "CloudEvents",
+            "slack" => "Slack",
+            "discord" => "Discord",
+            "teams" => "Microsoft Teams",
+            other => other,
+        }
+    }
+
     /// A scheme's value in a form, its name and what it does.
     pub fn scheme(&self, signing: &Signing) -> (&'static str, &'static str, &'static str) {
         match signing {
@@ -74,64 +97,19 @@ impl Text {
     }
 }
 
-/// Valid JSON with a line for each value. Only white space changes, so no number is rounded.
-pub fn indented(json: &str) -> String {
-    /// Keeps the result in proportion to the input, however deep that is.
-    const MAX_DEPTH: usize = 16;
-    let mut result = String::new();
-    let mut depth = 0_usize;
-    let (mut in_string, mut is_escaped) = (false, false);
-    let mut last = ' ';
-    for c in json.chars() {
-        if in_string {
-            in_string = is_escaped || c != '"';
-            is_escaped = !is_escaped && c == '\\';
-        } else if c.is_ascii_whitespace() {
-            continue;
-        } else {
-            let (has_opened, closes) = (matches!(last, '{' | '['), matches!(c, '}' | ']'));
-            depth = (depth + usize::from(has_opened)).saturating_sub(usize::from(closes));
-            if has_opened != closes || last == ',' {
-                result.push('\n');
-                result.push_str(&"  ".repeat(depth.min(MAX_DEPTH)));
-            } else if last == ':' {
-                result.push(' ');
-            }
-            in_string = c == '"';
-            last = c;
+impl Trouble {
+    /// A count that has reached its limit gets a plus.
+    pub fn counted(&self, t: &Text, one: &str, many: &str, count: &u64) -> String {
+        match *count == self.most {
+            true => t.fill(many, t.number(count) + "+"),
+            false => t.counted(one, many, count),
         }
-        result.push(c);
     }
-    result
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::pages::text::{ENGLISH, GERMAN};
-
-    #[test]
-    fn indenting_changes_only_white_space() {
-        let json = r#"{"n":1152921506151679042.10,"s":"a, b: \"{\\","e":{}, "l":[[],null]}"#;
-        let lines = [
-            "{",
-            r#"  "n": 1152921506151679042.10,"#,
-            r#"  "s": "a, b: \"{\\","#,
-            r#"  "e": {},"#,
-            r#"  "l": ["#,
-            "    [],",
-            "    null",
-            "  ]",
-            "}",
-        ];
-        assert_eq!(indented(json), lines.join("\n"));
-    }
-
-    #[test]
-    fn deep_nesting_grows_in_proportion() {
-        let json = "[".repeat(10_000) + &"]".repeat(10_000);
-        assert!(indented(&json).len() < 40 * json.len());
-    }
 
     #[test]
     fn numbers_follow_the_language() {

@@ -10,11 +10,13 @@ use uuid::Uuid;
 
 use super::chart::Chart;
 use super::fault::Fault;
-use super::page::{Id, Page, Visit};
+use super::page::{Id, Page, Visit, render};
 use super::search::Finding;
-use super::times::parse_time;
-use crate::error::Result;
-use crate::model::{Delivery, DeliveryPage, LogQuery, Missed, Outcome, Span, Status, Webhook};
+use super::times::{parse_end, parse_time};
+use crate::error::{Error, Result};
+use crate::model::{
+    Delivery, DeliveryPage, LogQuery, Missed, Outcome, Span, Status, Trouble, Webhook,
+};
 
 const PAGE_SIZE: i32 = 50;
 
@@ -49,7 +51,7 @@ impl Filter {
             status: webhook_id.map_or(Some(Status::Failed), |_| self.status),
             event: Some(self.event.clone()),
             since: parse_time("since", &self.since)?,
-            until: parse_time("until", &self.until)?,
+            until: parse_end("until", &self.until)?,
             search: Some(self.search.clone()),
             cursor: self.cursor.clone(),
             limit: Some(PAGE_SIZE),
@@ -67,6 +69,7 @@ struct Log {
     fault: Fault,
     /// Set if the deliveries are of several webhooks.
     webhooks: Option<Vec<Webhook>>,
+    troubles: Vec<Trouble>,
 }
 
 impl Log {
@@ -83,12 +86,13 @@ impl Log {
             next_cursor,
             fault,
             webhooks: None,
+            troubles: p.access.troubles(webhook).await?,
         })
     }
 
-    fn url_of(&self, delivery: &Delivery) -> Option<&str> {
+    fn url_of(&self, id: &Uuid) -> Option<&str> {
         let mut webhooks = self.webhooks.iter().flatten();
-        let webhook = webhooks.find(|webhook| webhook.id == delivery.webhook_id)?;
+        let webhook = webhooks.find(|webhook| webhook.id == *id)?;
         Some(&webhook.url)
     }
 }
@@ -110,7 +114,7 @@ pub async fn of_webhook(
 ) -> Result<Response> {
     let webhook = p.access.webhook(id).await?;
     let log = &Log::read(&p, Some(id), filter).await?;
-    let chart = Chart::of(p.access.stats(id).await?);
+    let chart = Chart::of(p.access.stats(id, None).await?);
     log.fault.render(&WebhookLog {
         p: &p,
         webhook,
@@ -118,6 +122,29 @@ pub async fn of_webhook(
         chart,
         log,
     })
+}
+
+#[derive(Template)]
+#[template(path = "chart.html")]
+struct ChartAlone<'a> {
+    p: &'a Page,
+    chart: Chart,
+}
+
+#[derive(Deserialize)]
+pub struct Zone {
+    zone: String,
+}
+
+/// With the hours and days of the reader's zone, which only the page's script knows.
+pub async fn chart(
+    p: Visit,
+    Path(Id { id }): Path<Id>,
+    Query(Zone { zone }): Query<Zone>,
+) -> Result<Response> {
+    let chart = Chart::of(p.access.stats(id, Some(&zone)).await?);
+    let chart = chart.ok_or_else(Error::no_such_route)?;
+    render(&ChartAlone { p: &p, chart })
 }
 
 #[derive(Template)]

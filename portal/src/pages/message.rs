@@ -26,6 +26,9 @@ pub fn draw(p: &Page, error: &Error, form: &Submission) -> Response {
     let t = p.t.forms;
     let (title, advice) = match error.kind {
         Kind::Unauthorized if p.session.standing == Standing::Expired => (t.expired, t.new_link),
+        Kind::Unauthorized if p.session.standing == Standing::Orphaned => {
+            (t.orphaned, t.orphaned_advice)
+        }
         Kind::Unauthorized => (t.invalid_link, t.new_link),
         Kind::Forbidden => (t.forbidden, t.forbidden_advice),
         Kind::NotFound => (t.not_found, t.not_found_advice),
@@ -75,6 +78,7 @@ fn input(form: &Submission, t: &Text) -> Vec<(&'static str, String)> {
         ("client_id", t.options.client_id),
         ("scope", t.options.scope),
         ("audience", t.options.audience),
+        ("resource", t.options.resource),
         ("ca_certificate", t.options.ca_certificate),
         ("name", t.forms.name),
         ("since", t.from),

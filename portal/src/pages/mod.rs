@@ -2,14 +2,18 @@
 
 mod accent;
 mod assets;
+mod changes;
 mod chart;
 mod delivery;
 mod fault;
+mod field_table;
 mod form;
 mod format;
 mod history;
+mod json;
 mod keys;
 mod log;
+mod markdown;
 mod message;
 mod operator;
 mod page;
@@ -22,8 +26,10 @@ mod submission;
 mod test;
 mod text;
 mod times;
+mod type_groups;
 mod typed;
 mod undeclared;
+mod verifying;
 mod visit;
 mod waiting;
 mod webhooks;
@@ -42,6 +48,7 @@ const MAX_FORM_BYTES: usize = 256 * 1024;
 pub fn router(portal: &Portal) -> Router<Portal> {
     let webhook = Router::new()
         .route("/", get(log::of_webhook))
+        .route("/chart", get(log::chart))
         .route("/settings", get(form::edit).post(form::update))
         .route("/signing", get(signing::show).post(signing::rotate))
         .route("/test", get(test::show).post(test::send))
@@ -60,6 +67,7 @@ pub fn router(portal: &Portal) -> Router<Portal> {
         .route("/deliveries/{id}/resend", post(delivery::resend))
         .route("/events", get(reference::show))
         .route("/events/openapi.json", get(reference::download))
+        .route("/events/test", post(test::send_example))
         .route("/keys", get(keys::show).post(keys::create))
         .route("/keys/{id}/revoke", post(keys::revoke))
         .route("/{*other}", any(async || Error::no_such_route()));

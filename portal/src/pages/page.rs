@@ -143,6 +143,7 @@ impl Page {
             ("rotated_key", _) => t.forms.done_rotated_key,
             ("not_resent", _) => t.forms.done_not_resent,
             ("resent", _) => t.forms.done_resent,
+            ("recounted", _) => t.forms.done_recounted,
             ("revoked", _) => t.forms.done_revoked,
             ("recovered", Some(0)) => t.forms.done_recovered_none,
             ("recovered", Some(1)) => t.forms.done_recovered_one,

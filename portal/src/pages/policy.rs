@@ -17,7 +17,7 @@ pub fn of(session: &Session) -> String {
     let logo = logo.map(|url| format!(" {}", url.origin().ascii_serialization()));
     let logo = logo.unwrap_or_default();
     format!(
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'{logo}; \
+        "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; img-src 'self'{logo}; \
          form-action 'self'; base-uri 'none'; frame-ancestors {ancestors}"
     )
 }

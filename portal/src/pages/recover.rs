@@ -1,20 +1,21 @@
-//! Recovering. The page counts first, and its button sends the range that was counted.
+//! Recovering. The page counts first, and its button sends the range that was counted, up to the time of counting.
 
 use askama::Template;
 use axum::extract::Path;
 use axum::response::Response;
 use axum_extra::extract::{Form, Query};
-use serde::Deserialize;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::fault::Fault;
 use super::page::{Id, Page, Visit};
-use super::times::parse_time;
-use crate::error::Result;
-use crate::model::{Missed, Recovered, Recovery, Span, Webhook};
+use super::times::{parse_end, parse_time};
+use crate::error::{Error, Result};
+use crate::model::{Missed, Recovered, Recovery, Span, Trouble, Webhook};
 
 /// Its default is all that was missed.
-#[derive(Default, Deserialize, PartialEq)]
+#[derive(Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Typed {
     since: String,
@@ -30,8 +31,21 @@ impl Typed {
     fn span(&self) -> Result<Span> {
         Ok(Span {
             since: parse_time("since", &self.since)?,
-            until: parse_time("until", &self.until)?,
+            until: parse_end("until", &self.until)?,
         })
+    }
+
+    /// The same for each way to write the same range.
+    fn meaning(&self) -> String {
+        let Span { since, until } = self.span().unwrap_or_default();
+        let [since, until] =
+            [since, until].map(|time| time.map(|time| time.as_second().to_string()));
+        format!(
+            "{}/{}/{}",
+            since.unwrap_or_default(),
+            until.unwrap_or_default(),
+            self.without_skipped
+        )
     }
 
     fn to_send(&self, missed: &Missed) -> u64 {
@@ -50,6 +64,7 @@ struct Recover<'a> {
     typed: Typed,
     /// None if the range is at fault.
     missed: Option<Missed>,
+    troubles: Vec<Trouble>,
     fault: &'a Fault,
 }
 
@@ -63,6 +78,7 @@ async fn draw(p: &Page, id: Uuid, typed: Typed, counted: Result<Missed>) -> Resu
         webhook: p.access.webhook(id).await?,
         typed,
         missed,
+        troubles: p.access.troubles(Some(id)).await?,
         fault: &fault,
     })
 }
@@ -76,12 +92,49 @@ pub async fn show(
     draw(&p, id, typed, counted).await
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Posted {
+    since: String,
+    until: String,
+    without_skipped: bool,
+    /// Set by the button that only counts.
+    count: bool,
+    /// The meaning of the range that the page has counted, and when it did.
+    counted: Option<String>,
+    counted_at: Option<Timestamp>,
+}
+
 pub async fn start(
     p: Visit,
     Path(Id { id }): Path<Id>,
-    Form(typed): Form<Typed>,
+    Form(posted): Form<Posted>,
 ) -> Result<Response> {
-    match recover(&p, id, &typed).await {
+    let Posted {
+        since,
+        until,
+        without_skipped,
+        ..
+    } = posted;
+    let typed = Typed {
+        since,
+        until,
+        without_skipped,
+    };
+    if posted.count
+        || posted
+            .counted
+            .is_some_and(|counted| counted != typed.meaning())
+    {
+        let query = serde_urlencoded::to_string(&typed).map_err(Error::internal)?;
+        let notice = if posted.count {
+            "#counts"
+        } else {
+            "&done=recounted"
+        };
+        return p.go_to(&format!("/webhooks/{id}/recover?{query}{notice}"));
+    }
+    match recover(&p, id, &typed, posted.counted_at).await {
         Ok(Recovered { queued }) => {
             p.go_to(&format!("/webhooks/{id}?done=recovered&count={queued}"))
         }
@@ -89,11 +142,16 @@ pub async fn start(
     }
 }
 
-async fn recover(p: &Page, id: Uuid, typed: &Typed) -> Result<Recovered> {
+async fn recover(
+    p: &Page,
+    id: Uuid,
+    typed: &Typed,
+    counted_at: Option<Timestamp>,
+) -> Result<Recovered> {
     let Span { since, until } = typed.span()?;
     let range = Recovery {
         since,
-        until,
+        until: until.into_iter().chain(counted_at).min(),
         include_skipped: Some(!typed.without_skipped),
     };
     p.access.recover(id, range).await

@@ -8,13 +8,14 @@ use serde::Deserialize;
 use super::page::{Page, Visit, render};
 use super::text::Text;
 use crate::error::{Error, Kind, Result};
-use crate::model::{Explanation, Outcome, Search};
+use crate::model::{Explanation, Outcome, Search, Trouble, WebhookOutcome};
 use crate::typing::trimmed;
 
 pub enum Finding {
     NotAsked,
     Unknown,
-    Found(Explanation),
+    /// With the troubles of the account's webhooks, if the event waits somewhere.
+    Found(Explanation, Vec<Trouble>),
 }
 
 impl Finding {
@@ -23,7 +24,10 @@ impl Finding {
             return Ok(Self::NotAsked);
         }
         match p.access.explain(Search { search: id.into() }).await {
-            Ok(explanation) => Ok(Self::Found(explanation)),
+            Ok(found) if found.outcomes.iter().any(WebhookOutcome::waits) => {
+                Ok(Self::Found(found, p.access.troubles(None).await?))
+            }
+            Ok(found) => Ok(Self::Found(found, Vec::new())),
             Err(error) if matches!(error.kind, Kind::NotFound | Kind::InvalidValue) => {
                 Ok(Self::Unknown)
             }
@@ -34,10 +38,14 @@ impl Finding {
 
 impl Text {
     /// An outcome's class, its name and its reason.
-    pub fn outcome(&self, outcome: &Outcome) -> (&'static str, &'static str, &'static str) {
+    pub fn outcome(&self, at: &WebhookOutcome) -> (&'static str, &'static str, &'static str) {
         let t = self.history;
-        match outcome {
+        match at.outcome {
             Outcome::Succeeded => ("succeeded", self.succeeded, t.why_succeeded),
+            _ if at.has_arrived => ("succeeded", self.arrived, t.why_resent),
+            Outcome::Pending if at.waits_for.is_some() => ("pending", self.pending, t.why_behind),
+            Outcome::Pending if at.held_until.is_some() => ("pending", self.pending, t.why_held),
+            Outcome::Pending if at.error.is_some() => ("pending", self.pending, t.why_retrying),
             Outcome::Pending => ("pending", self.pending, t.why_pending),
             Outcome::Failed => ("failed", self.failed, t.why_failed),
             Outcome::Paused => ("paused", t.was_skipped, t.why_skipped),

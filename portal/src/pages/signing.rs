@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::page::{Id, Page, Visit, render};
 use super::undeclared;
+use super::verifying::{Program, Scheme};
 use crate::error::Result;
 use crate::model::{Rotation, Webhook};
 
@@ -19,6 +20,8 @@ struct Signing<'a> {
     secret: Option<String>,
     is_at_secret_limit: bool,
     notes: Vec<String>,
+    programs: [Program; 3],
+    scheme: Scheme,
 }
 
 #[derive(Deserialize)]
@@ -40,15 +43,18 @@ pub async fn show(
     };
     // Creating a webhook leads here, and not back to its form.
     let notes = match choice.done.as_deref() {
-        Some("created") => undeclared::notes(&webhook.events, &p.access.event_types().await?, p.t),
+        Some("created") => undeclared::notes(&webhook.events, &p.access.declared().await?, p.t),
         _ => Vec::new(),
     };
+    let scheme = Scheme::of(&webhook, &p.session.header_brand);
     render(&Signing {
         p: &p,
         webhook,
         secret,
         is_at_secret_limit: p.access.is_at_secret_limit(id).await?,
         notes,
+        programs: scheme.programs()?,
+        scheme,
     })
 }
 

@@ -10,21 +10,21 @@ use uuid::Uuid;
 use super::page::{Id, Page, Visit, render};
 use super::waiting::settled;
 use crate::error::{Error, Result};
-use crate::model::{EventType, NewTest, Status, Test, Webhook};
+use crate::model::{Declared, ExampleForm, NewTest, Status, Test, Webhook};
 
 #[derive(Template)]
 #[template(path = "test.html")]
 struct TestPage<'a> {
     p: &'a Page,
     webhook: Webhook,
-    examples: Vec<EventType>,
+    examples: Vec<Declared>,
     chosen: String,
     test: Option<Test>,
 }
 
 impl TestPage<'_> {
     /// An example's value in the form.
-    fn choice(&self, declared: &EventType) -> String {
+    fn choice(&self, declared: &Declared) -> String {
         format!("{} {}", declared.event, declared.version)
     }
 }
@@ -42,8 +42,8 @@ pub async fn show(
     Query(shown): Query<Shown>,
 ) -> Result<Response> {
     let webhook = p.access.webhook(id).await?;
-    let mut examples = p.access.event_types().await?;
-    examples.retain(|declared| declared.example.is_some());
+    let mut examples = p.access.declared().await?;
+    examples.retain(|declared| declared.has_example);
     let test = match shown.result {
         Some(test) => Some(outcome(&p, id, test).await?),
         None => None,
@@ -77,6 +77,24 @@ pub async fn send(
     Path(Id { id }): Path<Id>,
     Form(choice): Form<Choice>,
 ) -> Result<Response> {
+    send_to(&p, id, choice).await
+}
+
+#[derive(Deserialize)]
+pub struct Example {
+    webhook: Uuid,
+    example: String,
+}
+
+/// From the event reference.
+pub async fn send_example(
+    p: Visit,
+    Form(Example { webhook, example }): Form<Example>,
+) -> Result<Response> {
+    send_to(&p, webhook, Choice { example }).await
+}
+
+async fn send_to(p: &Page, id: Uuid, choice: Choice) -> Result<Response> {
     let (event, version) = choice.example.split_once(' ').unzip();
     let wanted = NewTest {
         event: event.map(str::to_owned),

@@ -2,7 +2,7 @@
 //! them in the reader's zone.
 
 use askama::filters::{Html, Safe, escape};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::text::Text;
 use crate::error::{Error, Result};
@@ -57,9 +57,22 @@ pub fn parse_time(field: &str, typed: &str) -> Result<Option<Timestamp>> {
     if typed.is_empty() {
         return Ok(None);
     }
-    let time = time::lenient(typed)
-        .ok_or_else(|| Error::invalid(field, "must be a time such as 2026-10-12 06:58"))?;
+    let time = time::lenient(typed).ok_or_else(|| {
+        Error::invalid(field, "must be a time such as 2026-10-12 06:58").because("not_a_time", "")
+    })?;
     Ok(Some(time))
+}
+
+/// The same for the end of a range, which takes in all of the minute or second that is typed.
+pub fn parse_end(field: &str, typed: &str) -> Result<Option<Timestamp>> {
+    Ok(parse_time(field, typed)?.map(|time| {
+        let unit = match (time.as_second() % 60, time.subsec_nanosecond()) {
+            (0, 0) => SignedDuration::from_mins(1),
+            (_, 0) => SignedDuration::from_secs(1),
+            _ => SignedDuration::ZERO,
+        };
+        time.checked_add(unit).unwrap_or(time)
+    }))
 }
 
 #[cfg(test)]

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::fault::Fault;
-use super::format::indented;
+use super::json::indented;
 use super::text::Text;
 use crate::error::{Error, Result};
 use crate::model::{
-    ClientAuth, EventType, HeaderChanges, Oauth, Offers, RawJson, Signing, Webhook, WebhookFields,
+    ClientAuth, Declared, HeaderChanges, Oauth, Offers, RawJson, Signing, Webhook, WebhookFields,
 };
 use crate::typing::{is_blank, trimmed};
 
@@ -35,6 +35,10 @@ pub struct Typed {
     pub template: String,
     /// Set by the button that shows a preview and saves nothing.
     pub preview: bool,
+    /// The type whose example it is made of.
+    pub preview_event: String,
+    /// Set by the button that resumes the webhook with what it has missed.
+    pub recover: Option<bool>,
     pub version: String,
     pub ordered: bool,
     pub token_url: String,
@@ -42,6 +46,7 @@ pub struct Typed {
     pub client_secret: String,
     pub scope: String,
     pub audience: String,
+    pub resource: String,
     pub client_auth: ClientAuth,
     pub ca_certificate: String,
     /// What was stored when the form was first drawn: a [`Stored`] in JSON. Empty for a new webhook.
@@ -63,6 +68,9 @@ struct Stored {
     ordered: bool,
     oauth: Option<Oauth>,
     ca_certificate: Option<String>,
+    /// Credentials cannot be shown, so the form knows only as of which revision it has them.
+    headers_revision: Option<i32>,
+    client_secret_revision: Option<i32>,
 }
 
 type ByName = BTreeMap<String, RawJson>;
@@ -74,8 +82,12 @@ fn recast<T: serde::de::DeserializeOwned>(value: &impl Serialize) -> Result<T> {
 }
 
 impl Typed {
-    pub fn of(webhook: &Webhook, declared: &[EventType]) -> Result<Self> {
-        let stored: Stored = recast(webhook)?;
+    pub fn of(webhook: &Webhook, declared: &[Declared]) -> Result<Self> {
+        let stored = Stored {
+            headers_revision: Some(webhook.revision),
+            client_secret_revision: Some(webhook.revision),
+            ..recast(webhook)?
+        };
         Ok(Self {
             seen: serde_json::to_string(&stored).map_err(Error::internal)?,
             ..Self::showing(stored, declared)
@@ -88,7 +100,7 @@ impl Typed {
         Ok(Self::showing(defaults.unwrap_or_default(), &[]))
     }
 
-    fn showing(stored: Stored, declared: &[EventType]) -> Self {
+    fn showing(stored: Stored, declared: &[Declared]) -> Self {
         let events = stored.events.iter().cloned();
         let (event, others): (Vec<_>, Vec<_>) =
             events.partition(|event| declared.iter().any(|known| known.event == *event));
@@ -114,14 +126,15 @@ impl Typed {
             client_id: oauth.client_id,
             scope: oauth.scope.unwrap_or_default(),
             audience: oauth.audience.unwrap_or_default(),
+            resource: oauth.resource.unwrap_or_default(),
             client_auth: oauth.auth.unwrap_or_default(),
             ca_certificate: stored.ca_certificate.unwrap_or_default(),
             ..Self::default()
         }
     }
 
-    /// Undoes the CRLF that browsers send, and puts a chosen ready template into its field.
-    pub fn tidy(&mut self, offers: &Offers) {
+    /// Undoes the CRLF that browsers send.
+    pub fn tidy(&mut self) {
         for text in [
             &mut self.description,
             &mut self.template,
@@ -129,13 +142,54 @@ impl Typed {
         ] {
             *text = text.replace("\r\n", "\n");
         }
-        if let Some(ready) = offers.templates.get(&self.ready_template) {
-            self.template = indented(ready.get());
+    }
+
+    /// Puts a chosen ready template into its field, unless that would replace one that was typed.
+    pub fn take_ready_template(&mut self, offers: &Offers, t: &Text) -> Result<Option<Fault>> {
+        let Some(ready) = offers.templates.get(&self.ready_template) else {
+            return Ok(None);
+        };
+        let shown = self
+            .before()
+            .map_or_else(|| Self::fresh(offers), Ok)?
+            .template;
+        let typed = indented(trimmed(&self.template));
+        let is_ready = offers
+            .templates
+            .values()
+            .any(|ready| indented(ready.get()) == typed);
+        if !typed.is_empty() && typed != shown && !is_ready {
+            let name = t.template_name(&self.ready_template);
+            return Ok(Some(Fault::at(
+                "template",
+                t.fill(t.forms.fault_two_templates, name),
+                t,
+            )));
         }
+        (self.template, self.ready_template) = (indented(ready.get()), String::new());
+        Ok(None)
+    }
+
+    /// The form as it was first drawn. None for a new webhook.
+    fn before(&self) -> Option<Self> {
+        Some(Self::showing(serde_json::from_str(&self.seen).ok()?, &[]))
+    }
+
+    /// Whether Settings holds anything that is not saved.
+    pub fn is_edited(&self, t: &Text) -> bool {
+        let is_untouched =
+            |fields| recast(&fields).is_ok_and(|fields: ByName| fields.keys().eq(["headers"]));
+        self.before().is_some()
+            && (filled(&self.headers)
+                .or(filled(&self.ready_template))
+                .is_some()
+                || !self.remove_header.is_empty()
+                || !self.changes(&[], t).is_ok_and(is_untouched))
     }
 
     pub fn has_body_options(&self) -> bool {
-        self.preview || self.ordered || filled(&self.template).or(filled(&self.version)).is_some()
+        let texts = [&self.ready_template, &self.template, &self.version];
+        self.preview || self.ordered || texts.iter().any(|text| filled(text).is_some())
     }
 
     pub fn has_network_options(&self) -> bool {
@@ -149,7 +203,13 @@ impl Typed {
     /// Takes one field's present value as seen, so that saving again replaces it. Gives that value.
     pub fn see(&mut self, field: &str, webhook: &Webhook) -> Result<Option<String>> {
         let mut seen: ByName = recast(&self.seen())?;
-        seen.extend(recast::<ByName>(webhook)?.remove_entry(field));
+        seen.extend(match field {
+            "headers" => Some(("headersRevision".into(), recast(&webhook.revision)?)),
+            "oauth.clientSecret" => {
+                Some(("clientSecretRevision".into(), recast(&webhook.revision)?))
+            }
+            _ => recast::<ByName>(webhook)?.remove_entry(field),
+        });
         self.seen = serde_json::to_string(&seen).map_err(Error::internal)?;
         let value = seen.get(field).map(ToString::to_string);
         Ok(value.filter(|value| value != "null"))
@@ -159,8 +219,7 @@ impl Typed {
     pub fn changes(&self, stored_headers: &[String], t: &Text) -> Result<WebhookFields, Fault> {
         let mut fields = self.fields(t)?;
         fields.headers = Some(Some(self.header_changes(stored_headers, t)?));
-        if let Ok(seen) = serde_json::from_str(&self.seen) {
-            let before = Self::showing(seen, &[]);
+        if let Some(before) = self.before() {
             let sorted = |typed: &Self| {
                 let mut events = typed.events();
                 events.sort();
@@ -173,10 +232,9 @@ impl Typed {
             fields
                 .url
                 .take_if(|_| self.url == before.url && !has_credential);
-            let description = before.description.replace("\r\n", "\n");
             fields
                 .description
-                .take_if(|_| self.description == description);
+                .take_if(|_| is_same_text(&self.description, &before.description));
             fields.events.take_if(|_| sorted(self) == sorted(&before));
             fields.filter.take_if(|_| self.filter == before.filter);
             fields.signing.take_if(|_| self.signing == before.signing);
@@ -185,13 +243,13 @@ impl Typed {
                 .take_if(|_| self.rate_limit == before.rate_limit);
             fields
                 .template
-                .take_if(|_| self.template == before.template);
+                .take_if(|_| is_same_text(&self.template, &before.template));
             fields.version.take_if(|_| self.version == before.version);
             fields.ordered.take_if(|_| self.ordered == before.ordered);
             fields.oauth.take_if(|_| self.oauth() == before.oauth());
             fields
                 .ca_certificate
-                .take_if(|_| self.ca_certificate == before.ca_certificate);
+                .take_if(|_| is_same_text(&self.ca_certificate, &before.ca_certificate));
         }
         Ok(fields)
     }
@@ -219,18 +277,29 @@ impl Typed {
         json("template", &self.template, t)
     }
 
-    /// None if the token URL, the client's id and its secret are all empty.
+    /// None if the token URL, the client's id and its secret are all empty, and nothing new is typed beside them.
     fn oauth(&self) -> Option<Oauth> {
         let given = |text| filled(text).map(str::to_owned);
+        let before = self.before().unwrap_or_default();
+        let options = [
+            (&self.scope, &before.scope),
+            (&self.audience, &before.audience),
+            (&self.resource, &before.resource),
+        ];
+        let new_option = options
+            .into_iter()
+            .find_map(|(now, before)| filled(now).filter(|_| now != before));
         filled(&self.token_url)
             .or(filled(&self.client_id))
-            .or(filled(&self.client_secret))?;
+            .or(filled(&self.client_secret))
+            .or(new_option)?;
         Some(Oauth {
             token_url: self.token_url.clone(),
             client_id: self.client_id.clone(),
             client_secret: given(&self.client_secret),
             scope: given(&self.scope),
             audience: given(&self.audience),
+            resource: given(&self.resource),
             auth: Some(self.client_auth),
         })
     }
@@ -276,6 +345,10 @@ fn json(field: &str, text: &str, t: &Text) -> Result<RawJson, Fault> {
         let text = t.fill(&t.fill(t.forms.fault_json, error.line()), error.column());
         Fault::at(field, text, t)
     })
+}
+
+fn is_same_text(a: &str, b: &str) -> bool {
+    a.lines().eq(b.lines())
 }
 
 fn filled(text: &str) -> Option<&str> {

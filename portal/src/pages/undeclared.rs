@@ -1,13 +1,13 @@
 //! Notes on the event types of a subscription that the application has not declared.
 
 use super::text::Text;
-use crate::model::EventType;
+use crate::model::Declared;
 
 /// Each takes a comparison with every declared type.
 const MAX_NOTES: usize = 5;
 
 /// None where the application declares no type at all.
-pub fn notes(events: &[String], declared: &[EventType], t: &Text) -> Vec<String> {
+pub fn notes(events: &[String], declared: &[Declared], t: &Text) -> Vec<String> {
     let known = || declared.iter().map(|known| known.event.as_str());
     let is_declared = |entry: &str| match entry.strip_suffix('*') {
         Some(prefix) => known().any(|event| event.starts_with(prefix)),

@@ -11,9 +11,8 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tokio::time::timeout;
 
-use super::page::{self, Page, render};
+use super::page::{self, Page};
 use super::submission::Submission;
-use super::webhooks::Deleted;
 use super::{message, policy};
 use crate::error::{Error, Kind, Result};
 use crate::model::Standing;
@@ -35,13 +34,9 @@ pub async fn visit(State(portal): State<Portal>, request: Request, next: Next) -
 
     let mut response = match page.session.standing {
         _ if let Some(error) = outage.or(refusal) => error.into_response(),
-        // A link to one webhook goes with it.
-        Standing::Unknown
-            if head.uri.path().ends_with("/delete") && page.access.has_acted().await =>
-        {
-            render(&Deleted { p: &page }).into_response()
+        Standing::Expired | Standing::Orphaned | Standing::Unknown => {
+            Error::new(Kind::Unauthorized, "").into_response()
         }
-        Standing::Expired | Standing::Unknown => Error::new(Kind::Unauthorized, "").into_response(),
         _ => {
             next.run(Request::from_parts(head, form.body.clone().into()))
                 .await

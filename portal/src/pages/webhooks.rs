@@ -4,18 +4,28 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::Response;
 use axum_extra::extract::{Form, Query};
-use serde::Deserialize;
 
+use super::form;
 use super::operator::{self, Paging};
 use super::page::{Id, Page, Visit, render};
+use super::typed::Typed;
 use crate::error::Result;
-use crate::model::{Resumption, Standing, Webhook};
+use crate::model::{Resumption, Standing, Trouble, Webhook};
 
 #[derive(Template)]
 #[template(path = "webhooks.html")]
 struct List<'a> {
     p: &'a Page,
     webhooks: Vec<Webhook>,
+    troubles: Vec<Trouble>,
+}
+
+impl List<'_> {
+    fn trouble_of(&self, webhook: &Webhook) -> Option<&Trouble> {
+        self.troubles
+            .iter()
+            .find(|trouble| trouble.webhook_id == webhook.id)
+    }
 }
 
 pub async fn home(p: Visit, Query(paging): Query<Paging>) -> Result<Response> {
@@ -25,43 +35,47 @@ pub async fn home(p: Visit, Query(paging): Query<Paging>) -> Result<Response> {
         p.go_to(&format!("/webhooks/{id}"))
     } else {
         let webhooks = p.access.webhooks().await?;
-        render(&List { p: &p, webhooks })
+        let troubles = p.access.troubles(None).await?;
+        render(&List {
+            p: &p,
+            webhooks,
+            troubles,
+        })
     }
 }
 
-pub async fn pause(p: Visit, Path(Id { id }): Path<Id>) -> Result<Response> {
+/// Under Settings, this and `resume` get that page's form.
+pub async fn pause(
+    p: Visit,
+    Path(Id { id }): Path<Id>,
+    Form(typed): Form<Typed>,
+) -> Result<Response> {
     p.access.pause_webhook(id).await?;
-    p.go_to(&format!("/webhooks/{id}"))
-}
-
-#[derive(Deserialize)]
-pub struct Choice {
-    recover: Option<bool>,
+    match typed.is_edited(p.t) {
+        true => form::keep(&p, id, typed, p.t.forms.paused_unsaved).await,
+        false => p.go_to(&format!("/webhooks/{id}")),
+    }
 }
 
 pub async fn resume(
     p: Visit,
     Path(Id { id }): Path<Id>,
-    Form(Choice { recover }): Form<Choice>,
+    Form(typed): Form<Typed>,
 ) -> Result<Response> {
+    let recover = typed.recover;
     p.access.resume_webhook(id, Resumption { recover }).await?;
     match recover {
+        _ if typed.is_edited(p.t) => form::keep(&p, id, typed, p.t.forms.resumed_unsaved).await,
         Some(true) => p.go_to(&format!("/webhooks/{id}?done=resumed_and_recovered")),
         _ => p.go_to(&format!("/webhooks/{id}/recover?done=resumed")),
     }
 }
 
-#[derive(Template)]
-#[template(path = "deleted.html")]
-pub struct Deleted<'a> {
-    pub p: &'a Page,
-}
-
 pub async fn delete(p: Visit, Path(Id { id }): Path<Id>) -> Result<Response> {
     p.access.delete_webhook(id).await?;
     match p.session.webhook {
-        // A link to this webhook alone has gone with it.
-        Some(_) => render(&Deleted { p: &p }),
+        // A link to this webhook alone has ended with it, and says so.
+        Some(_) => p.go_to(""),
         None => p.go_to("?done=deleted"),
     }
 }

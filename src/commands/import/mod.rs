@@ -11,7 +11,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use hookpost_secrets::{Encrypter, Key, Keys};
 use serde_json::Value;
 use tokio_postgres::Client;
-use tokio_postgres::types::ToSql;
+use tokio_postgres::types::Type;
 use uuid::Uuid;
 
 use self::svix::{Svix, id_of};
@@ -83,7 +83,7 @@ struct Import {
 impl Import {
     async fn read_all(&mut self, svix: &Svix, keys: &Keys) -> Result<()> {
         let sql = "select hookpost_private.imported_ids()";
-        let rows = self.client.query(sql, &[]).await?;
+        let rows = self.client.query_typed(sql, &[]).await?;
         let known: HashSet<String> = rows.iter().map(|row| row.get(0)).collect();
 
         eprintln!("Reading event types");
@@ -110,11 +110,13 @@ impl Import {
         Ok(())
     }
 
-    /// Each call is a transaction of its own, so an import that breaks off keeps what it has.
-    async fn save(&mut self, call: &str, arguments: &[&(dyn ToSql + Sync)]) -> Result<()> {
+    /// Each call is a transaction of its own, so an import that breaks off keeps what it has. Giving
+    /// the types keeps the statement unnamed, which PgBouncer needs.
+    async fn save(&mut self, call: &str, arguments: &[&Value]) -> Result<()> {
+        let arguments = Vec::from_iter(arguments.iter().map(|json| (*json as _, Type::JSONB)));
         let transaction = self.client.transaction().await?;
         let sql = format!("select kind, name, outcome, notes from hookpost_private.{call}");
-        let rows = transaction.query(&sql, arguments).await?;
+        let rows = transaction.query_typed(&sql, &arguments).await?;
         match self.is_dry_run {
             true => transaction.rollback().await?,
             false => transaction.commit().await?,

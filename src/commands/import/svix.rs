@@ -7,7 +7,8 @@ use reqwest::StatusCode;
 use reqwest::header::{AUTHORIZATION, HeaderValue, RETRY_AFTER};
 use reqwest::redirect::Policy;
 use serde::Deserialize;
-use serde_json::Value;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use tokio::time::sleep;
 use url::Url;
 
@@ -17,6 +18,27 @@ const FIRST_WAIT: Duration = Duration::from_millis(200);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const TRIES_WHEN_FAILING: u32 = 6;
 const TRIES_WHEN_LIMITED: u32 = 20;
+
+const ENDPOINT_PARTS: &[(&str, Offer)] = &[
+    ("transformation", Offer::Perhaps),
+    ("oauth-config", Offer::Perhaps),
+    ("mtls-config", Offer::Perhaps),
+    ("ca", Offer::Perhaps),
+    // Last, so that a token which has expired meanwhile is not taken for a server without the others.
+    ("headers", Offer::Always),
+    ("secret", Offer::Always),
+];
+const FIFO_PARTS: &[(&str, Offer)] = &[
+    ("transformation", Offer::Perhaps),
+    ("secret", Offer::Always),
+];
+
+/// The open-source server lacks some routes, and not every plan has all.
+#[derive(Clone, Copy, PartialEq)]
+enum Offer {
+    Always,
+    Perhaps,
+}
 
 pub struct Svix {
     client: reqwest::Client,
@@ -47,35 +69,56 @@ impl Svix {
 
     pub async fn event_types(&self) -> Result<Vec<Value>> {
         let query = [("with_content", "true"), ("include_archived", "true")];
-        self.list(&["event-type"], &query).await
+        self.list(&["event-type"], &query, Offer::Always).await
     }
 
     pub async fn apps(&self) -> Result<Vec<Value>> {
-        self.list(&["app"], &[]).await
+        self.list(&["app"], &[], Offer::Always).await
     }
 
+    /// With the application's destinations, such as FIFO and polling endpoints, which have a `type`.
     pub async fn endpoints(&self, app: &Value) -> Result<Vec<Value>> {
-        self.list(&["app", id_of(app)?, "endpoint"], &[]).await
+        let mut endpoints = self
+            .list(&["app", id_of(app)?, "endpoint"], &[], Offer::Always)
+            .await?;
+        let path = ["app", id_of(app)?, "destination"];
+        for mut destination in self.list(&path, &[], Offer::Perhaps).await? {
+            // That of a queue or a database may hold a password.
+            let mut config = destination["config"].take();
+            if destination["type"] == "fifoEndpoint" {
+                destination["url"] = config["url"].take();
+                destination["headers"] = config["headers"].take();
+            }
+            endpoints.push(destination);
+        }
+        Ok(endpoints)
     }
 
-    /// Adds `secret`, `headers` and `transformation` to an endpoint.
+    /// Adds what Svix says of an endpoint elsewhere, under the last part of each path.
     pub async fn complete(&self, app: &Value, endpoint: &mut Value) -> Result<()> {
-        for part in ["secret", "headers", "transformation"] {
-            let url = self.url(&["app", id_of(app)?, "endpoint", id_of(endpoint)?, part]);
-            let (status, body) = self.get(&url).await?;
-            // The open-source server has no transformations, and not every plan has.
-            if part != "transformation" || !matches!(status.as_u16(), 402..=404 | 501) {
-                endpoint[part] = parsed(&url, status, &body)?;
+        let (kind, parts) = match endpoint["type"].as_str() {
+            None => ("endpoint", ENDPOINT_PARTS),
+            Some("fifoEndpoint") => ("destination", FIFO_PARTS),
+            Some(_) => return Ok(()),
+        };
+        for &(part, offer) in parts {
+            let url = self.url(&["app", id_of(app)?, kind, id_of(endpoint)?, part]);
+            let mut answer: Value = self.read(&url, offer).await?.unwrap_or_default();
+            // A transformation's code and an OAuth client's parameters may hold a token.
+            if let Some(enabled) = answer.get("enabled") {
+                answer = json!({"enabled": enabled});
             }
-        }
-        // Its code is of no use here, and may hold a token.
-        if let Some(Value::Object(transformation)) = endpoint.get_mut("transformation") {
-            transformation.retain(|name, _| name == "enabled");
+            endpoint[part] = answer;
         }
         Ok(())
     }
 
-    async fn list(&self, path: &[&str], query: &[(&str, &str)]) -> Result<Vec<Value>> {
+    async fn list(
+        &self,
+        path: &[&str],
+        query: &[(&str, &str)],
+        mut offer: Offer,
+    ) -> Result<Vec<Value>> {
         let (mut items, mut iterator) = (Vec::new(), None::<String>);
         loop {
             let mut url = self.url(path);
@@ -83,8 +126,9 @@ impl Svix {
                 .append_pair("limit", PAGE_SIZE)
                 .extend_pairs(query)
                 .extend_pairs(iterator.iter().map(|iterator| ("iterator", iterator)));
-            let (status, body) = self.get(&url).await?;
-            let page: Page = parsed(&url, status, &body)?;
+            let Some(page) = self.read::<Page>(&url, offer).await? else {
+                return Ok(items);
+            };
             items.extend(page.data);
             if page.done {
                 return Ok(items);
@@ -94,7 +138,16 @@ impl Svix {
                 "{} does not go on to its next page",
                 url.path()
             );
-            iterator = page.iterator;
+            (iterator, offer) = (page.iterator, Offer::Always);
+        }
+    }
+
+    /// None if this server does not offer it.
+    async fn read<T: DeserializeOwned>(&self, url: &Url, offer: Offer) -> Result<Option<T>> {
+        let (status, body) = self.get(url).await?;
+        match status.as_u16() {
+            401..=405 | 501 if offer == Offer::Perhaps => Ok(None),
+            _ => parsed(url, status, &body).map(Some),
         }
     }
 
@@ -147,7 +200,7 @@ pub fn id_of(thing: &Value) -> Result<&str> {
 }
 
 /// No error quotes the body, which may hold a secret or repeat the token.
-fn parsed<T: for<'a> Deserialize<'a>>(url: &Url, status: StatusCode, body: &[u8]) -> Result<T> {
+fn parsed<T: DeserializeOwned>(url: &Url, status: StatusCode, body: &[u8]) -> Result<T> {
     let path = url.path();
     match status.as_u16() {
         200 => serde_json::from_slice(body)

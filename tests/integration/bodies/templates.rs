@@ -78,6 +78,76 @@ async fn any_text_in_a_payload_or_around_a_placeholder_stays_text() {
 }
 
 #[tokio::test]
+async fn filters_apply_from_left_to_right_and_quotes_reach_any_key() {
+    let (app, webhook, worker) = by_hand().await;
+    let data = json!({
+        "text": "héllo 😀 world", "n": 12345, "none": null, "empty": "", "loud": "<!channel> & <http://a|b>",
+        "app.example/name": "shop", "a\"}}|b": 1, "two words": {"x-y_z": 2},
+    });
+
+    for (template, body) in [
+        ("{{data.text | max 8}}", json!("héllo 😀…")),
+        ("{{data.text|max 13}}", json!("héllo 😀 world")),
+        ("{{data.n | max 3}}", json!("12…")),
+        ("{{data.gone | max 3}}", json!(null)),
+        (r#"{{data.n | default "x"}}"#, json!(12345)),
+        (
+            r#"{{data.none | default "a \"b\" | }}"}}"#,
+            json!("a \"b\" | }}"),
+        ),
+        (
+            r#"Hi {{ data.empty | default "you all" | max 4 }}!"#,
+            json!("Hi you…!"),
+        ),
+        (
+            "{{data.loud | slack}}",
+            json!("&lt;!channel&gt; &amp; &lt;http://a|b&gt;"),
+        ),
+        ("{{data.loud | slack | max 15}}", json!("&lt;!channel…")),
+        ("{{data.loud | max 3 | slack}}", json!("&lt;!…")),
+        (r#"{{data."app.example/name"}}"#, json!("shop")),
+        (r#"{{data."a\"}}|b"}}"#, json!(1)),
+        ("{{data.two words.x-y_z}}", json!(2)),
+        (r#"{"n":{{data.n}}}"#, json!(r#"{"n":12345}"#)),
+    ] {
+        app.update_webhook(webhook.id, json!({"template": [template]}))
+            .await;
+        app.emit_in(ACCOUNT, "a", data.clone()).await;
+
+        let sent: Value = serde_json::from_str(&worker.answer_all(200).await[0].body).unwrap();
+
+        assert_eq!(sent[0], body, "{template}");
+    }
+}
+
+#[tokio::test]
+async fn any_key_can_be_quoted_and_max_is_never_passed() {
+    let (app, webhook, worker) = by_hand().await;
+    let cases = (r#"[a."\\{}| \n😀]{0,6}"#, "[a<&😀\n]{0,12}", 1..12_usize);
+
+    for (key, text, most) in samples(cases.boxed(), 60) {
+        let path = format!("data.\"{}\"", key.replace('\\', r"\\").replace('"', "\\\""));
+        let template = json!([
+            format!("{{{{{path}}}}}"),
+            format!("{{{{{path} | slack | max {most}}}}}")
+        ]);
+        app.update_webhook(webhook.id, json!({"template": template}))
+            .await;
+        app.emit_in(ACCOUNT, "a", json!({&key: text})).await;
+
+        let [whole, cut]: [String; 2] =
+            serde_json::from_str(&worker.answer_all(200).await[0].body).unwrap();
+
+        assert_eq!(whole, text, "{template}");
+        let unescaped = cut.replace("&lt;", "<").replace("&amp;", "&");
+        assert!(
+            cut.chars().count() <= most && text.starts_with(unescaped.trim_end_matches('…')),
+            "{text:?}: {cut:?}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_template_that_cannot_work_is_refused_with_the_cause() {
     let (app, webhook, _) = by_hand().await;
 
@@ -86,9 +156,20 @@ async fn a_template_that_cannot_work_is_refused_with_the_cause() {
             json!({"a": "{{payload.id}}"}),
             "starts with no field of the envelope",
         ),
-        (json!("x {{}}"), "starts with no field of the envelope"),
+        (json!("x {{}}"), "is not a path"),
         (json!("{{data.lines[0]}}"), "is not a path"),
         (json!("{{data..a}}"), "is not a path"),
+        (json!("{{{data.url}}}"), r#""{{{data.url}}" is not a path"#),
+        (json!("Hi {{data.name or \"you\"}}!"), "is not a path"),
+        (json!("{{data.name or “you”}}"), "is not a path"),
+        (json!("{{#if data.a}}x{{/if}}"), "is not a path"),
+        (json!("{{data.a/b}}"), "is not a path"),
+        (json!(["{{event}} and {{data.a}"]), "is not a path"),
+        (json!("{{data | max 0}}"), "is not a path"),
+        (json!("{{data | upper}}"), "is not a path"),
+        (json!("{{data | default you}}"), "is not a path"),
+        (json!("{{event.type}}"), "can never have a value"),
+        (json!("{{id.0 | max 3}}"), "can never have a value"),
         (json!("x".repeat(8191)), "over its limit of 8 KiB"),
     ] {
         let changes = json!({"template": template});

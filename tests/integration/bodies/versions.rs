@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ACCOUNT, App, Webhook, assert_contains, by_hand};
+use crate::support::{ACCOUNT, App, Webhook, assert_contains, by_hand, warnings_of};
 
 const EMIT: &str = r#"select hookpost.emit('acme', 'a', '{"total": 5}', other_versions => '{"2": {"cents": 500}}')"#;
 
@@ -108,4 +108,30 @@ async fn versions_are_held_to_the_limit_together_and_to_the_declarations() {
     }
     app.row(sql, &[&json!({"2": "x".repeat(400_000)})]).await;
     assert_eq!(app.count("hookpost.events").await, 1);
+}
+
+#[tokio::test]
+async fn another_spelling_of_a_declared_version_is_refused_and_an_unknown_one_warned_of() {
+    let (app, webhook, _) = by_hand().await;
+    app.set(r#"webhook_defaults = '{"version": "v2"}'"#).await;
+    app.run("select hookpost.declare_event_type('a', version => '2')")
+        .await;
+    let change = "select hookpost.update_webhook($1, jsonb_build_object('version', $2::text))";
+
+    for typed in ["V2", "2.0", "version 2", "02"] {
+        let refusal = app.refusal(change, &[&webhook.id, &typed]).await;
+        assert_contains(refusal.message(), r#"is not declared, but "2" is"#);
+    }
+    let warnings = warnings_of(&app, change, &[&webhook.id, &"20"]).await;
+    assert_contains(warnings[0].message(), "The declared ones are 2");
+    assert!(
+        warnings_of(&app, change, &[&webhook.id, &"2"])
+            .await
+            .is_empty()
+    );
+    // A default from before the declaration stops no webhook from being made.
+    app.webhook_answering(200).await;
+    app.set("webhook_defaults = null").await;
+    let refusal = app.refusal(change, &[&webhook.id, &"v2"]).await;
+    assert_contains(refusal.message(), r#""v2" is not declared, but "2" is"#);
 }

@@ -97,13 +97,16 @@ async fn meddle_with(events: u64) {
 
     let sql = "select count(*) filter (where a.status_code = 200)
                from hookpost.deliveries d join hookpost.attempts a on a.delivery_id = d.id
-               where d.status = 'succeeded'
                group by d.event_id, d.attempts
-               having count(*) = d.attempts and count(distinct a.number) = d.attempts
+               having count(*) = d.attempts and count(distinct a.number) = d.attempts and bool_or(a.status_code = 200)
                order by d.event_id::integer";
     let logged: Vec<i64> = app.all(sql, &[]).await;
     let arrived = tally.counts();
-    assert_eq!(logged.len(), events, "some failed or are misnumbered");
+    assert_eq!(
+        logged.len(),
+        events,
+        "some never arrived or are misnumbered"
+    );
     let differs = |&event: &usize| logged[event] != i64::from(arrived[event]);
     assert_eq!((0..events).find(differs), None);
     for worker in &workers {

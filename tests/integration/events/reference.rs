@@ -200,6 +200,39 @@ async fn the_openapi_export_gives_types_that_fit_a_real_request() {
     check_typescript(&document, &format!("{usage}read({});", request.text())).await;
 }
 
+#[tokio::test]
+async fn the_guides_command_gives_python_models_that_read_a_real_request() {
+    let app = App::start().await;
+    let webhook = app.webhook_answering(200).await;
+    let schema = json!({"properties": {"minutes": {"type": "integer"}, "user": {"$ref": "#/$defs/User"}}, "$defs": {"User": {"type": "object"}}});
+    for event in ["invoice.paid", "a:b/c"] {
+        declare(&app, event, "1", schema.clone(), Value::Null).await;
+    }
+    app.emit("invoice.paid").await;
+    let (directory, tools) = (
+        Scratch::default(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(".tools/python/bin"),
+    );
+    let document: Value = app.one("select hookpost.openapi()", &[]).await;
+    fs::write(directory.join("openapi.json"), document.to_string()).unwrap();
+    let guide = include_str!("../../../docs/guides/event-reference.md");
+    let arguments = guide
+        .lines()
+        .find_map(|line| line.strip_prefix("datamodel-codegen "))
+        .unwrap();
+
+    let mut generate = Command::new(tools.join("datamodel-codegen"));
+    generate.args(arguments.split(' ')).current_dir(&*directory);
+    finish(generate).await.success();
+
+    let read = "import sys, models; print(models.InvoicePaidV1.model_validate_json(sys.argv[1]).data.minutes)";
+    let mut python = Command::new(tools.join("python"));
+    python
+        .args(["-c", read, webhook.first_request().await.text()])
+        .current_dir(&*directory);
+    assert_eq!(finish(python).await.success().trim(), "90");
+}
+
 /// Generates `events.ts` from the document, and compiles a program that uses it.
 pub async fn check_typescript(document: &Value, program: &str) {
     let directory = Scratch::default();

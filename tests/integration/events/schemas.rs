@@ -4,7 +4,8 @@ use boon::{Compiler, Draft, Schemas};
 use serde_json::{Value, json};
 
 use super::reference::check_typescript;
-use crate::support::{Database, warnings_of};
+use crate::portal::site::Site;
+use crate::support::{App, Database, Role, warnings_of};
 
 /// Declares the schema, and returns the warnings.
 async fn declare(db: &Database, event: &str, schema: &Value) -> Vec<String> {
@@ -185,4 +186,79 @@ async fn a_malformed_part_is_named_in_a_warning_and_left_out() {
         );
     }
     check_typescript(&document, r#"export type { webhooks } from "./events.js";"#).await;
+}
+
+#[tokio::test]
+async fn nullable_allows_null_in_the_document_and_nothing_else() {
+    let db = Database::migrated().await;
+    let text = json!({"$ref": "#/$defs/Text"});
+    let parts = [
+        json!({"type": "string"}),
+        json!({"type": ["string", "null"]}),
+        json!({"type": "string", "enum": ["a"]}),
+        json!({"const": "a"}),
+        json!({"type": "string", "allOf": [text]}),
+        json!({"anyOf": [text], "description": "Either."}),
+        text,
+    ];
+
+    for (n, mut part) in parts.into_iter().enumerate() {
+        part["nullable"] = json!(true);
+        let schema = json!({"properties": {"p": part, "nullable": {"type": "string", "nullable": false}}, "$defs": {"Text": {"type": "string"}}});
+        declare(&db, &format!("e{n}"), &schema).await;
+
+        let values = [
+            json!({"p": null}),
+            json!({"p": "a"}),
+            json!({"p": 1}),
+            json!({"nullable": null}),
+        ];
+        let document = valid_document(&db).await;
+        assert_eq!(
+            verdicts(&document, &data_of(&format!("e{n}")), &values),
+            [true, true, false, false],
+            "{part}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_schema_is_rewritten_once_for_each_change() {
+    let db = Database::migrated().await;
+    let rewritten = async || {
+        let superuser = db.connect(Role::Superuser).await;
+        superuser
+            .run("begin; set track_functions = 'pl'; select hookpost.openapi()")
+            .await;
+        let calls =
+            "select pg_stat_get_xact_function_calls('hookpost_private.data_components'::regproc)";
+        // That of `webhook.test` is not stored.
+        superuser.one::<i64>(calls, &[]).await - 1
+    };
+
+    for kind in ["string", "number"] {
+        declare(&db, "a", &json!({"type": kind})).await;
+
+        assert_eq!(
+            valid_document(&db).await.pointer(&data_of("a")).unwrap()["type"],
+            kind
+        );
+        assert_eq!(rewritten().await, 0);
+    }
+    db.run("update hookpost_private.event_types set components = null")
+        .await;
+    assert_eq!(rewritten().await, 1);
+    let site = Site::of(App::on(db).await).await;
+    let served = site
+        .key()
+        .await
+        .get("/v1/event-types/openapi.json")
+        .await
+        .json(200);
+    assert_eq!(served, valid_document(&site).await);
+    assert_eq!(
+        site.count("hookpost_private.event_types where components is null")
+            .await,
+        0
+    );
 }

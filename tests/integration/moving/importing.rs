@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::stand_in::{StandIn, TOKEN, Trouble};
-use crate::support::{App, Finished, Role, assert_contains, finish, node};
+use crate::support::{
+    App, Finished, Identity, KEY, PgBouncer, Role, assert_contains, finish, node,
+};
 
 async fn import(app: &App, svix: &StandIn, flags: &[&str]) -> Finished {
     let mut command = app.hookpost(Role::App, &["import", "svix", "--url", &svix.url]);
@@ -205,6 +207,95 @@ async fn what_cannot_come_over_as_it_is_is_paused_or_skipped_and_listed_with_the
             .await,
         1
     );
+}
+
+#[tokio::test]
+async fn logins_and_destinations_that_cannot_come_over_pause_the_webhook_with_the_reason() {
+    let svix = StandIn::start().await;
+    svix.add_app("app_1", json!({}));
+    svix.add_event_type(json!({"name": "long", "description": "é".repeat(10_001)}));
+    let (pem, off) = (
+        Identity::self_signed().await.pem(),
+        json!({"enabled": false}),
+    );
+    let login =
+        json!({"enabled": true, "config": {"clientId": "a", "extraParams": {"key": "hunter2"}}});
+    let fifo = json!({"url": "https://fifo.example.com/in", "headers": {"headers": {"X-A": "1"}, "sensitive": []}});
+    let cases = [
+        (json!({"oauth-config": login}), "paused", "OAuth"),
+        (
+            json!({"mtls-config": {"enabled": true}}),
+            "paused",
+            "client certificate",
+        ),
+        (json!({"ca": {"cert": "nonsense"}}), "paused", "must be PEM"),
+        (
+            json!({"headers": {"headers": {"svix-id": "1"}, "sensitive": []}}),
+            "paused",
+            "is reserved",
+        ),
+        (
+            json!({"type": "fifoEndpoint", "config": fifo}),
+            "paused",
+            "FIFO",
+        ),
+        (json!({"type": "pollingEndpoint"}), "paused", "catch-up"),
+        (
+            json!({"type": "rabbitMq", "config": {"uri": "amqp://me:hunter2@mq"}}),
+            "paused",
+            "\"rabbitMq\"",
+        ),
+        (
+            json!({"description": "é".repeat(1200), "oauth-config": off, "mtls-config": off, "ca": {"cert": pem}}),
+            "added",
+            "shortened",
+        ),
+    ];
+    for (n, (fields, ..)) in cases.iter().enumerate() {
+        svix.add_endpoint("app_1", &format!("ep_{n}"), fields.clone());
+    }
+
+    for flags in [&[][..], &["--encryption-key", KEY.text]] {
+        let app = App::without_worker().await;
+        let report = import(&app, &svix, flags).await.success();
+
+        for (n, (_, outcome, reason)) in cases.iter().enumerate() {
+            let start = format!("{outcome}: webhook \"ep_{n}\"");
+            assert_contains(
+                report
+                    .lines()
+                    .find(|line| line.starts_with(&start))
+                    .expect(&report),
+                reason,
+            );
+        }
+        assert_contains(
+            &report,
+            "added: event type \"long\" in version \"1\": its description is shortened",
+        );
+        let active = "select ca_certificate from hookpost.webhooks where status = 'active' and length(description) = 1000";
+        assert_eq!(app.one::<String>(active, &[]).await, pem);
+        let fifo = "hookpost.webhooks where ordered and url like '%fifo%' and header_names = '{X-A}' and events = '{*}'";
+        assert_eq!(app.count(fifo).await, 1);
+        assert!(!report.contains("hunter2") && app.tables_holding("hunter2").await.is_empty());
+        assert_eq!(app.keys_in_use().await.len(), 1);
+    }
+}
+
+#[tokio::test]
+async fn it_passes_through_pgbouncer() {
+    let (app, svix) = (App::without_worker().await, several_pages().await);
+    let bouncer = PgBouncer::start(&app).await;
+
+    import(
+        &app,
+        &svix,
+        &["--database-url", &app.url_through(Role::App, bouncer.port)],
+    )
+    .await
+    .success();
+
+    assert_eq!(app.count("hookpost.webhooks").await, 15);
 }
 
 #[tokio::test]

@@ -68,13 +68,21 @@ impl StandIn {
             .insert(format!("/app/{id}/endpoint"), json!([]));
     }
 
-    /// `secret`, `headers` and `transformation` among the fields are answers of their own.
+    /// `secret`, `headers` and their like among the fields are answers of their own. With a `type`, it is a destination.
     pub fn add_endpoint(&self, app: &str, id: &str, mut fields: Value) {
-        let path = format!("/app/{app}/endpoint");
+        let kind = if fields["type"].is_null() {
+            "endpoint"
+        } else {
+            "destination"
+        };
+        let path = format!("/app/{app}/{kind}");
         for (part, usual) in [
             ("secret", Some(json!({"key": Self::secret_of(id)}))),
             ("headers", Some(json!({"headers": {}, "sensitive": []}))),
             ("transformation", None),
+            ("oauth-config", None),
+            ("mtls-config", None),
+            ("ca", None),
         ] {
             let answer = fields.as_object_mut().unwrap().remove(part).or(usual);
             self.state
@@ -83,7 +91,14 @@ impl StandIn {
                 .answers
                 .extend(answer.map(|answer| (format!("{path}/{id}/{part}"), answer)));
         }
-        let usual = json!({"id": id, "url": "https://hooks.example.com/in", "description": "", "metadata": {}, "version": 1});
+        let usual = match kind {
+            "endpoint" => {
+                json!({"id": id, "url": "https://hooks.example.com/in", "description": "", "metadata": {}, "version": 1})
+            }
+            _ => {
+                json!({"id": id, "status": "enabled", "eventTypes": [], "metadata": {}, "batchSize": 100})
+            }
+        };
         self.list(&path, usual, fields);
     }
 
@@ -112,8 +127,8 @@ impl StandIn {
             .lock()
             .unwrap()
             .answers
-            .get_mut(path)
-            .unwrap()
+            .entry(path.to_owned())
+            .or_insert(json!([]))
             .as_array_mut()
             .unwrap()
             .push(entry);
@@ -128,6 +143,8 @@ impl State {
                 .map_or(0, |text| text.parse::<usize>().unwrap())
         };
         match self.answers.get(path) {
+            // Some servers answer so for a route that they lack.
+            None if path.ends_with("-config") => (401, json!({"code": "authentication_failed"})),
             None => (
                 404,
                 json!({"code": "not_found", "detail": "Entity not found"}),

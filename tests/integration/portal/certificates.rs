@@ -69,7 +69,10 @@ async fn the_form_says_why_in_each_language() {
     let (link, expired) = (site.link().await, valid_until(2020));
     let fields = [("url", URL), ("ca_certificate", &expired)];
 
-    for (language, text) in [("en", "expired on 2020-12-31."), ("de", "nicht abgelaufen")] {
+    for (language, text) in [
+        ("en", "expired on 2020-12-31."),
+        ("de", "am 2020-12-31 abgelaufen"),
+    ] {
         let sql = "select hookpost.set_account($1, language => $2)";
         site.row(sql, &[&ACCOUNT, &language]).await;
 

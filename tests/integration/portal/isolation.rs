@@ -21,6 +21,8 @@ const PAGES: &[(&str, &str, u16)] = &[
     ("GET", "/failed", 200),
     ("GET", "/events", 200),
     ("GET", "/events/openapi.json", 200),
+    ("GET", "/events?search=a&page=9", 200),
+    ("POST", "/events/test", 303),
     ("GET", "/keys", 200),
     ("POST", "/keys", 200),
     ("POST", "/keys/{id}/revoke", 303),
@@ -29,6 +31,7 @@ const PAGES: &[(&str, &str, u16)] = &[
     ("GET", "/deliveries/{id}", 200),
     ("POST", "/deliveries/{id}/resend", 303),
     ("GET", "/webhooks/{id}", 200),
+    ("GET", "/webhooks/{id}/chart?zone=UTC", 200),
     ("GET", "/webhooks/{id}/settings", 200),
     ("GET", "/webhooks/{id}/signing", 200),
     ("GET", "/webhooks/{id}/signing?reveal=true", 200),
@@ -62,7 +65,7 @@ impl Route {
     }
 
     fn takes_an_id(&self) -> bool {
-        self.path.contains("{id}")
+        self.path.contains("{id}") || self.path == "/events/test"
     }
 
     fn writes(&self) -> bool {
@@ -157,6 +160,7 @@ impl Scene {
         let target = target.replace("{test}", &self.test.to_string());
         let target = target.replace("{event}", &self.event);
         let body = match path.rsplit('/').next().unwrap() {
+            _ if path == "/events/test" => json!({"webhook": self.webhook, "example": ""}),
             "recover" => json!({"since": "2001-01-01T00:00:00Z"}),
             "webhooks" | "new" => json!({"url": "https://new.example"}),
             "settings" => {
@@ -219,7 +223,9 @@ fn the_list_of_pages_is_complete() {
         let path = path.trim_start_matches("/p/{token}");
         for method in ["GET", "POST"] {
             let is_served = handlers.contains(&format!("{}(", method.to_lowercase()));
-            let is_listed = PAGES.iter().any(|p| p.0 == method && p.1.ends_with(path));
+            let is_listed = PAGES
+                .iter()
+                .any(|p| p.0 == method && p.1.split('?').next().unwrap().ends_with(path));
             assert!(!is_served || is_listed, "{method} {path}");
         }
     }

@@ -196,7 +196,8 @@ async fn a_webhooks_log_page_reads_no_other_webhooks_backlog() {
         list("'failed'", "null", "null"),
         list("'pending'", "null", &second_page),
         list("null", "gen_random_uuid()::text", "null"),
-        "portal_stats($1, $2)".into(),
+        "portal_stats($1, $2, null)".into(),
+        "portal_troubles($1, $2)".into(),
         "portal_logged_types($1, $2)".into(),
         "portal_webhook($1, $2)".into(),
     ] {

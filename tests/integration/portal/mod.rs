@@ -16,5 +16,7 @@ mod log;
 mod options;
 mod pages;
 mod public_keys;
+mod refusals;
+mod requests;
 mod sharing;
 pub mod site;

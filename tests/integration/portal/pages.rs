@@ -12,7 +12,7 @@ async fn pages_allow_only_their_own_script_set_no_cookie_and_leak_no_link() {
         let page = link.get(path).await;
         assert_eq!(
             page.header("content-security-policy"),
-            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+            "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; img-src 'self'; \
              form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
         );
         assert_eq!(page.header("referrer-policy"), "no-referrer");

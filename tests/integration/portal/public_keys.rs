@@ -38,7 +38,7 @@ async fn the_key_is_missing_until_a_worker_derives_it_and_is_never_stale() {
         site.row(change, &[&id]).await;
 
         assert_eq!(shown(&api, id).await, Value::Null, "{change}");
-        link.get(&page).await.shows(NOT_READY).hides("whpk_");
+        link.get(&page).await.shows(NOT_READY).hides("public-key");
         let key = derived(&site, &api, id).await;
         assert_eq!(key, site.public_key(id).await);
         link.get(&page).await.shows(&key).hides(NOT_READY);

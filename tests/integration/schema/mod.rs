@@ -9,4 +9,5 @@ mod logical_replication;
 mod migrating;
 mod plpgsql_check;
 mod session_settings;
+mod stored_templates;
 mod upgrading;

@@ -221,6 +221,8 @@ fn assert_same_request(request: &Request, owed: &Sent) {
             // As many keys sign, in the same way.
             let length = found.map(|found| found.len());
             assert_eq!(length, Some(value.len()), "{}: {name}", owed.path);
+        } else if (owed.path.as_str(), name.as_str()) == ("svix", "content-type") {
+            assert_eq!(request.header(name), "application/json");
         } else if !["host", "accept"].contains(&name.as_str()) {
             assert_eq!(request.header(name), value, "{}: {name}", owed.path);
         }

@@ -1,6 +1,7 @@
 //! `worker --client-cert`.
 
 use std::fs;
+use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -9,6 +10,7 @@ use rcgen::{CertificateParams, KeyPair};
 use super::tls::past_resets;
 use crate::support::{
     App, Endpoint, Identity, Nginx, OpensslServer, Process, Role, Scratch, assert_contains, finish,
+    tool,
 };
 
 struct Scene {
@@ -65,6 +67,35 @@ async fn a_receiver_that_demands_a_certificate_gets_it_whatever_its_key() {
         assert_eq!(scene.sender().await, "CN=sender", "{key}");
         worker.stop().await;
     }
+}
+
+/// As IIS does: only once it has seen the request's path.
+#[tokio::test]
+async fn a_receiver_that_asks_by_renegotiation_gets_it() {
+    let scene = Scene::start().await;
+    let own = scene.authority.issue(Identity::P256).await;
+    let script = "const [cert, key, ca] = process.argv.slice(1).map((file) => fs.readFileSync(file));
+        const server = https.createServer({cert, key, ca, maxVersion: 'TLSv1.2'}, (request, response) =>
+          request.resume().on('end', () => request.socket.renegotiate({requestCert: true}, () => {
+            response.writeHead(request.socket.getPeerCertificate().subject?.CN === 'sender' ? 200 : 403).end();
+          })));
+        server.listen(0, '127.0.0.1', () => console.log(`https://127.0.0.1:${server.address().port}/`));";
+    let mut node = Command::new(tool("node"));
+    node.args([
+        "-e",
+        script,
+        &own.certificate,
+        &own.key,
+        &scene.authority.certificate,
+    ]);
+    let server = Process::spawn(node);
+    let url = server.wait_for_log("https://").await;
+    let identity = scene.authority.issue_client("sender", Identity::P256).await;
+    let _worker = scene.worker(&identity.flags()).await;
+
+    let attempt = scene.app.attempt_at(url.trim()).await;
+
+    assert_eq!(attempt.status_code, Some(200), "{attempt:?}");
 }
 
 #[tokio::test]

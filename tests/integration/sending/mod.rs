@@ -10,6 +10,7 @@ mod request;
 mod responses;
 mod signing;
 mod sockets;
+mod svix;
 mod test_events;
 mod tls;
 mod trace_context;

@@ -113,6 +113,66 @@ async fn after_a_401_the_attempt_is_made_once_more_with_a_new_token() {
 }
 
 #[tokio::test]
+async fn a_token_that_goes_stale_with_a_403_is_replaced_each_time() {
+    let app = App::start().await;
+    let token_url = counting_token_url(&app, json!({}));
+    let webhook = webhook_with_client(&app, ACCOUNT, client_of(&token_url.url)).await;
+    webhook.answer_in_turn([200, 403, 200, 403, 200]);
+
+    for _ in 0..3 {
+        assert_eq!(app.emit_and_settle("a").await.status, "succeeded");
+    }
+
+    assert_eq!(
+        tokens_at(&webhook),
+        [1, 1, 2, 2, 3].map(|n| format!("Bearer token-number-{n}"))
+    );
+}
+
+#[tokio::test]
+async fn while_new_tokens_fail_too_only_a_test_fetches_another() {
+    for (status, takes_some) in [(401, false), (403, false), (403, true)] {
+        let app = App::start().await;
+        let token_url = counting_token_url(&app, json!({"expires_in": 86400}));
+        let webhook = webhook_with_client(&app, ACCOUNT, client_of(&token_url.url)).await;
+        webhook.answer_with(move |request| {
+            let is_taken = takes_some && request.header("x-beepclock-event") == "good";
+            Answer::status(if is_taken { 200 } else { status })
+        });
+
+        for event in ["bad", "good"].repeat(5) {
+            app.emit_and_settle(event).await;
+        }
+        assert_eq!(token_url.request_count(), 2, "{status}");
+
+        let test: Uuid = app
+            .one("select hookpost.send_test($1)", &[&webhook.id])
+            .await;
+        app.wait_for("select true from hookpost.test_result($1)", &[&test])
+            .await;
+        assert_eq!(tokens_at(&webhook).last().unwrap(), "Bearer token-number-3");
+    }
+}
+
+#[tokio::test]
+async fn a_byte_order_mark_an_unusual_token_type_and_a_resource_all_work() {
+    let app = App::start().await;
+    let answer = "\u{feff}{\"access_token\": \"t0ken\", \"token_type\": \"JWT\"}";
+    let token_url = app.receiver.endpoint(Answer::status(200).body(answer));
+    let mut client = client_of(&token_url.url);
+    client["resource"] = json!("https://api.example.com/");
+    let webhook = webhook_with_client(&app, ACCOUNT, client).await;
+
+    assert_eq!(app.emit_and_settle("a").await.status, "succeeded");
+
+    assert_eq!(tokens_at(&webhook), ["Bearer t0ken"]);
+    assert_contains(
+        token_url.requests()[0].text(),
+        "&resource=https%3A%2F%2Fapi.example.com%2F",
+    );
+}
+
+#[tokio::test]
 async fn a_bad_answer_of_the_token_url_is_a_failure_that_says_so() {
     let app = App::start().await;
     let token_url = app.receiver.endpoint(200);
@@ -137,6 +197,10 @@ async fn a_bad_answer_of_the_token_url_is_a_failure_that_says_so() {
         (
             Answer::status(200).body(r#"{"access_token": "a\r\nX: 1"}"#),
             "not printable",
+        ),
+        (
+            Answer::status(200).body(r#"{"access_token": "a", "token_type": "DPoP"}"#),
+            "token_type is dpop",
         ),
         (Answer::status(200).after(&Gate::default()), "timeout"),
     ] {

@@ -127,6 +127,11 @@ async fn what_is_no_certificate_is_refused_on_saving() {
         (format!("{pem}{key}"), "contains a private key"),
         (pem[..200].to_owned(), "cut off or damaged"),
         ("ca.pem".to_owned(), "must be PEM text"),
+        (
+            pem.clone() + &pem.replace("CERTIFICATE", "TRUSTED CERTIFICATE"),
+            "has a TRUSTED CERTIFICATE",
+        ),
+        (pem.clone() + &pem[3..], "first line is cut off"),
     ] {
         let changes = json!({"ca_certificate": given});
         let refusal = app

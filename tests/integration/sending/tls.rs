@@ -7,7 +7,10 @@ use hookpost::devkit::receiver::{acceptor, server_params};
 use rcgen::KeyPair;
 use tokio::net::TcpListener;
 
-use crate::support::{App, Attempt, Identity, OpensslServer, Process, Receiver, Scratch, Wire};
+use crate::support::{
+    App, Attempt, Identity, OpensslServer, Process, Receiver, Scratch, Wire, assert_contains,
+    finish,
+};
 
 async fn attempt(app: &App, identity: &Identity, flags: &str) -> Attempt {
     let server = OpensslServer::start(identity, flags).await;
@@ -75,6 +78,51 @@ async fn a_receiver_with_only_cbc_ciphers_or_no_ecdhe_is_reached() {
         let attempt = attempt(&app, &identity, &format!("-tls1_2 -cipher {cipher}")).await;
 
         assert_eq!(attempt.status_code, Some(200), "{cipher}: {attempt:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_file_of_authorities_is_read_whole_or_refused_with_the_cause() {
+    let app = App::without_worker().await;
+    let make = async |name| Identity::make(&format!("{} -subj /CN={name}", Identity::P256)).await;
+    let authorities = [make("first").await, make("second").await];
+    let [first, second] = authorities.each_ref().map(Identity::pem);
+    let directory = Scratch::default();
+    let path = directory.join("ca.pem").to_str().unwrap().to_owned();
+
+    for bytes in [
+        format!("{}{second}", first.trim_end()).into_bytes(),
+        format!("\u{feff}{first}\u{feff}{second}").into_bytes(),
+        [
+            b"# M\xfcller\n",
+            first.as_bytes(),
+            b"# Caf\xe9\n",
+            second.as_bytes(),
+        ]
+        .concat(),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        let worker = app.start_worker(&["--ca-file", &path]).await;
+        for authority in &authorities {
+            let made = attempt(&app, &authority.issue(Identity::P256).await, "").await;
+            assert_eq!(made.status_code, Some(200), "{made:?}");
+        }
+        worker.stop().await;
+    }
+    for (rest, cause) in [
+        (
+            second.replace("CERTIFICATE", "TRUSTED CERTIFICATE"),
+            "has a TRUSTED CERTIFICATE",
+        ),
+        (format!("# second{second}"), "has a damaged certificate"),
+    ] {
+        fs::write(&path, first.clone() + &rest).unwrap();
+        assert_contains(
+            &finish(app.worker_command(&["--ca-file", &path]))
+                .await
+                .failure(),
+            cause,
+        );
     }
 }
 

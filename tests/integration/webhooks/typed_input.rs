@@ -111,3 +111,48 @@ async fn settings_are_trimmed_and_null_restores_the_default() {
         json!(["BeepClock", "https://hooks.example.com", "00:01:00", 3])
     );
 }
+
+#[tokio::test]
+async fn invisible_marks_round_a_url_go_and_one_inside_it_is_named() {
+    let (app, webhook, _) = by_hand().await;
+
+    for mark in [
+        '\u{200e}', '\u{200f}', '\u{202a}', '\u{202c}', '\u{2060}', '\u{2069}', '\u{ad}',
+    ] {
+        app.update_webhook(
+            webhook.id,
+            json!({"url": format!("{mark}https://example.com/ü{mark} ")}),
+        )
+        .await;
+        assert_eq!(
+            shown(&app, "url", "webhooks").await[0],
+            "https://example.com/ü"
+        );
+
+        let inside = json!({"url": format!("https://example.com/a{mark}b")});
+        let refusal = app
+            .refusal(
+                "select hookpost.update_webhook($1, $2)",
+                &[&webhook.id, &inside],
+            )
+            .await;
+        assert_eq!(
+            refusal.message(),
+            format!("url: has the invisible character U+{:04X}", u32::from(mark))
+        );
+    }
+}
+
+#[tokio::test]
+async fn sql_trims_the_same_characters_as_whoever_encrypts_a_value() {
+    let app = App::without_worker().await;
+    let sql = "select chr(n) from generate_series(1, 65535) n
+               where case when n not between 55296 and 57343 then hookpost_private.trimmed(chr(n)) = '' end";
+
+    let in_rust = ('\u{1}'..='\u{ffff}').filter(|c| hookpost_secrets::is_blank(*c));
+
+    assert_eq!(
+        app.all::<String>(sql, &[]).await.concat(),
+        String::from_iter(in_rust)
+    );
+}

@@ -7,8 +7,8 @@ use reqwest::header::{CONTENT_ENCODING, HeaderMap};
 use reqwest::{Response, StatusCode};
 use tokio::time::{Instant, timeout_at};
 
-use super::retry_after;
 use crate::hide::Confidential;
+use crate::retry_after;
 
 const EXCERPT_BYTES: usize = 1024;
 /// More is searched than is kept, so that the cut splits no credential unseen.
@@ -19,6 +19,7 @@ const EXCERPT_PATIENCE: Duration = Duration::from_secs(1);
 /// A connection is kept only if its response is read to the end. Past these, a new one is cheaper.
 const DRAIN_BYTES: usize = 64 * 1024;
 const DRAIN_PATIENCE: Duration = Duration::from_millis(100);
+const INSTRUCTION_BYTES: usize = 64;
 const COMPRESSIONS: [&str; 5] = ["gzip", "deflate", "br", "zstd", "compress"];
 
 #[derive(Debug)]
@@ -27,6 +28,8 @@ pub struct Answer {
     pub excerpt: Option<String>,
     /// In seconds.
     pub retry_after: Option<i32>,
+    /// The header `webhook-delivery`.
+    pub instruction: Option<String>,
 }
 
 /// Of which responses the start of the body is kept.
@@ -70,7 +73,13 @@ pub async fn read(
         status,
         excerpt: text.map(|text| excerpt_of(text, is_whole, confidential)),
         retry_after: retry_after::seconds(response.headers()),
+        instruction: instruction(response.headers()),
     }
+}
+
+fn instruction(headers: &HeaderMap) -> Option<String> {
+    let value = headers.get("webhook-delivery")?.to_str().ok()?;
+    (value.len() <= INSTRUCTION_BYTES).then(|| value.to_owned())
 }
 
 fn excerpt_of(text: String, is_whole: bool, confidential: impl FnOnce() -> Confidential) -> String {

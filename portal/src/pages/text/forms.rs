@@ -19,41 +19,30 @@ texts! {
     done_not_resent: "It was not sent once more, since the delivery had changed after the page was loaded.",
         "Es wurde nicht noch einmal gesendet, da sich die Zustellung seit dem Laden der Seite geändert hatte.";
     done_resent: "The delivery was queued again.", "Die Zustellung wurde erneut eingereiht.";
+    done_recounted: "Nothing was sent yet, since you had changed the range. This is what it holds.",
+        "Noch wurde nichts gesendet, da Sie die Auswahl geändert hatten. Dies ist ihr Inhalt.";
     done_revoked: "The key is revoked.", "Der Schlüssel ist widerrufen.";
     done_recovered: "{} deliveries were queued.", "{} Zustellungen wurden eingereiht.";
     done_recovered_one: "One delivery was queued.", "Eine Zustellung wurde eingereiht.";
     done_recovered_none: "There was nothing to recover in that time.", "In diesem Zeitraum gab es nichts nachzuholen.";
 
-    // Refused values. Each follows its field's label. SQL gives the exact cause in English, so where an
-    // English text is that cause, the German one states the whole rule.
+    // Refused values, beyond those of refusals.rs. Each follows its field's label.
     fault_pointer: "Please check the marked field.", "Bitte prüfen Sie das markierte Feld.";
-    fault_url: "{}",
-        "Sie muss mit https:// beginnen und zu einem öffentlichen Host führen. Leerzeichen, Benutzername und Passwort sind nicht erlaubt, ebenso wenig mehr als 2048 Zeichen.";
     fault_unresolved: "{} does not resolve to a public address. Check its spelling and its DNS records.",
         "{} führt zu keiner öffentlichen Adresse. Prüfen Sie die Schreibweise und die DNS-Einträge.";
-    fault_events: "{}",
-        "Ein Typ besteht aus bis zu 255 Buchstaben (ohne Umlaute), Ziffern und den Zeichen . _ : / -. Ein * steht allein oder am Ende, wie in invoice.*. Möglich sind 1000 Einträge.";
     fault_letter_case: "An entry does not match {}, since letter case counts.",
         "Ein Eintrag passt nicht zu {}, da Groß- und Kleinschreibung zählt.";
-    fault_filter: "{}", "Er muss ein JSON-Objekt von höchstens 1 KiB sein und darf keine Arrays enthalten.";
     fault_json: "This is not JSON. See line {}, column {}: names and texts need double quotes.",
         "Das ist kein JSON. Siehe Zeile {}, Spalte {}: Namen und Texte stehen in doppelten Anführungszeichen.";
-    fault_headers: "{}",
-        "Ein Name hat keine Leerzeichen, kommt nur einmal vor und ist keiner, den die Anfrage selbst setzt, etwa Content-Type, Host oder die der Signatur. Werte bestehen aus ASCII-Zeichen, also ohne Umlaute. Möglich sind 20 Header mit zusammen 8 KiB.";
     fault_no_colon: "Line {} has no colon between name and value.", "In Zeile {} fehlt der Doppelpunkt zwischen Name und Wert.";
     fault_no_value: "Line {} has no value.", "In Zeile {} fehlt der Wert.";
     fault_repeated_name: "Line {} repeats a name.", "Zeile {} wiederholt einen Namen.";
-    fault_rate_limit: "{}", "Es muss eine ganze Zahl von 1 bis 1000000 sein.";
     fault_digits: "Write a whole number from 1 to 1000000, in digits alone.",
         "Schreiben Sie eine ganze Zahl von 1 bis 1000000, nur mit Ziffern.";
-    fault_description: "{}", "Sie darf höchstens 1000 Zeichen lang sein und kein Nullzeichen enthalten.";
-    fault_name: "{}", "Er darf höchstens 255 Zeichen lang sein und keine Tabulatoren oder anderen Steuerzeichen enthalten.";
     fault_secret: "Standard Webhooks cannot use this webhook’s secret. Under Signing, rotate it and choose “At once”, give the new one to your receiver, then choose this scheme again. With a later end, you can choose it only after that end.",
         "Standard Webhooks kann das Secret dieses Webhooks nicht verwenden. Erneuern Sie es unter „Signatur“ mit „Sofort“, hinterlegen Sie das neue bei Ihrem Empfänger und wählen Sie dann dieses Verfahren. Bei einem späteren Ende geht das erst danach.";
     fault_older_secret: "The new secret fits, but an older one that Standard Webhooks cannot use still signs. Wait for its end, which is shown under Signing, or rotate there once more and choose “At once”.",
         "Das neue Secret passt, aber es signiert noch ein älteres mit, das Standard Webhooks nicht verwenden kann. Warten Sie dessen Ende ab, das unter „Signatur“ steht, oder erneuern Sie dort noch einmal mit „Sofort“.";
-    fault_since: "{}", "Geben Sie eine Zeit wie 2026-10-12 06:58 an.";
-    fault_until: "{}", "Geben Sie eine Zeit wie 2026-10-12 06:58 an, die nicht vor dem Beginn liegt.";
     fault_headers_again: "Saved values are never sent to a new URL. Enter these headers again, or tick Remove: {}",
         "Gespeicherte Werte gehen nie an eine neue URL. Geben Sie diese Header erneut ein oder wählen Sie „Entfernen“: {}";
     fault_client_secret_again: "The saved one is never used for a new URL. Enter it again, or empty the token URL and the client ID.",
@@ -66,18 +55,30 @@ texts! {
         "Dieser Link gilt für einen Webhook und kann die Version nicht ändern, solange ein Filter gesetzt ist.";
     fault_changed: "Since you opened this page, it was changed elsewhere to {}. Nothing is saved yet. Save again to replace that with your value.",
         "Seit Sie diese Seite geöffnet haben, wurde der Wert an anderer Stelle geändert und ist nun {}. Noch ist nichts gespeichert. Speichern Sie erneut, um ihn durch Ihren zu ersetzen.";
+    fault_headers_changed: "Since you opened this page, {} was changed elsewhere. Nothing is saved yet. Save again to replace that with your change.",
+        "Seit Sie diese Seite geöffnet haben, wurde {} an anderer Stelle geändert. Noch ist nichts gespeichert. Speichern Sie erneut, damit Ihre Änderung gilt.";
+    fault_two_templates: "You have typed a template and also chosen the ready one “{}”. Empty this field to use the ready one, or choose to keep the template.",
+        "Sie haben eine Vorlage eingegeben und zugleich die fertige „{}“ gewählt. Leeren Sie dieses Feld, um die fertige zu verwenden, oder behalten Sie Ihre Vorlage bei.";
+    paused_unsaved: "The webhook is paused. Your changes below are not saved yet.", "Der Webhook ist pausiert. Ihre Änderungen unten sind noch nicht gespeichert.";
+    resumed_unsaved: "The webhook is active again. Your changes below are not saved yet.",
+        "Der Webhook ist wieder aktiv. Ihre Änderungen unten sind noch nicht gespeichert.";
+    it: "it", "es";
     empty: "nothing", "leer";
     fault_limit: "The account {}", "Das Konto hat seine Obergrenze erreicht. Entfernen Sie zuerst einen anderen Eintrag.";
-    fault_other: "A value was not accepted: {}", "Eine Eingabe wurde nicht angenommen.";
+    fault_other: "A value was not accepted: {}", "Eine Eingabe wurde nicht angenommen: {}";
     undeclared: "{} matches no type in the event reference, so it may never bring an event. The nearest there is {}.",
         "{} passt zu keinem Typ der Ereignisreferenz und bringt daher vielleicht nie ein Ereignis. Am nächsten liegt {}.";
 
     // Pages that only say something
     expired: "This link has expired", "Dieser Link ist abgelaufen";
+    orphaned: "The webhook is deleted", "Der Webhook ist gelöscht";
+    orphaned_advice: "This link was for that webhook alone. Open the webhook settings in {} to see the others.",
+        "Dieser Link galt nur für diesen Webhook. Öffnen Sie die Webhook-Einstellungen in {}, um die übrigen zu sehen.";
     invalid_link: "This link is not valid", "Dieser Link ist ungültig";
     new_link: "Open the webhook settings in {} to get a new one.",
         "Öffnen Sie die Webhook-Einstellungen in {}, um einen neuen zu erhalten.";
     continue_to: "Continue to {}", "Weiter zu {}";
+    continue_here: "Continue in this window, without what you entered", "In diesem Fenster fortfahren, ohne Ihre Eingaben";
     back_home: "Back to the start", "Zurück zur Startseite";
     forbidden: "This link does not allow that", "Dieser Link erlaubt das nicht";
     forbidden_advice: "Open the webhook settings in {}, or ask someone who manages them.",
@@ -109,6 +110,7 @@ texts! {
     event_types: "Event types", "Ereignistypen";
     event_types_help: "Choose none to get all events, future types too.",
         "Ohne Auswahl erhalten Sie alle Ereignisse, auch künftige Typen.";
+    chosen: "{} chosen", "{} gewählt";
     other_events: "Types or patterns", "Typen oder Muster";
     other_events_help: "Separated by commas. The pattern invoice.* matches invoice.paid, invoice.sent and so on.",
         "Durch Kommas getrennt. Das Muster invoice.* umfasst invoice.paid, invoice.sent und so weiter.";

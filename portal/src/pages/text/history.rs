@@ -20,6 +20,19 @@ texts! {
     deleted: "Deleted", "Gelöscht";
     became: "changed to", "geändert in";
     changed: "changed", "geändert";
+    added: "added", "hinzugefügt";
+    removed: "removed", "entfernt";
+    turned_on: "turned on", "eingeschaltet";
+    turned_off: "turned off", "ausgeschaltet";
+    header_added: "{} was added.", "{} wurde hinzugefügt.";
+    header_removed: "{} was removed.", "{} wurde entfernt.";
+    header_replaced: "{} got a new value.", "{} hat einen neuen Wert.";
+    header_changed: "{} was changed.", "{} wurde geändert.";
+    ready_template: "the ready one “{}”", "die fertige „{}“";
+    no_template: "removed, so the usual body is sent", "entfernt; es gilt der übliche Inhalt";
+    show_template: "Show the template", "Vorlage anzeigen";
+    before: "Before", "Vorher";
+    after: "After", "Nachher";
     nothing: "none", "leer";
     yes: "yes", "ja";
     no: "no", "nein";
@@ -45,12 +58,30 @@ texts! {
     discarded: "Discarded", "Verworfen";
     why_succeeded: "The receiver accepted it.", "Der Empfänger hat es angenommen.";
     why_pending: "It is on its way.", "Es ist unterwegs.";
+    why_retrying: "It has not arrived, and will be tried again.", "Es ist nicht angekommen und wird erneut versucht.";
+    why_behind: "It waits for an earlier event about the same thing, which has not arrived.", "Es wartet auf ein früheres Ereignis zur selben Sache, das noch nicht angekommen ist.";
+    why_held: "It waits, as the receiver has asked.", "Es wartet, wie es der Empfänger verlangt hat.";
+    why_resent: "The receiver accepted it, and it was resent after that.", "Der Empfänger hat es angenommen; danach wurde es erneut gesendet.";
+    show_earlier: "Show the earlier one", "Das frühere anzeigen";
+    url_now: "The webhook’s URL is now", "Die URL des Webhooks ist jetzt";
     why_failed: "It is not tried again unless you resend or recover it.", "Es wird nur wiederholt, wenn Sie es erneut senden oder nachholen.";
     why_skipped: "The webhook was paused at the time.", "Der Webhook war zu der Zeit pausiert.";
     why_not_subscribed: "The webhook did not subscribe to its type at the time.", "Der Webhook hatte diesen Typ zu der Zeit nicht abonniert.";
     why_filtered: "Its data did not match the webhook’s filter at the time.", "Seine Daten passten nicht zum damaligen Filter des Webhooks.";
     why_created_later: "The webhook did not exist yet.", "Den Webhook gab es noch nicht.";
     why_discarded: "The sender has withdrawn it.", "Der Absender hat es zurückgezogen.";
+
+    // What has not arrived yet
+    retrying_one: "One delivery is failing and being retried.", "Eine Zustellung schlägt fehl und wird wiederholt.";
+    retrying_many: "{} deliveries are failing and being retried.", "{} Zustellungen schlagen fehl und werden wiederholt.";
+    skipped_one: "One event was skipped in a pause, and can be recovered.", "Ein Ereignis wurde in einer Pause ausgelassen und lässt sich nachholen.";
+    skipped_many: "{} events were skipped in a pause, and can be recovered.", "{} Ereignisse wurden in einer Pause ausgelassen und lassen sich nachholen.";
+    blocked_one: "One delivery waits behind one that keeps failing.", "Eine Zustellung wartet hinter einer, die immer wieder fehlschlägt.";
+    blocked_many: "{} deliveries wait behind one that keeps failing.", "{} Zustellungen warten hinter einer, die immer wieder fehlschlägt.";
+    show_blocker: "Show that one", "Diese anzeigen";
+    held_none: "Nothing is sent until {}, as the receiver asked with Retry-After.", "Bis {} wird nichts gesendet, wie es der Empfänger mit Retry-After verlangt hat.";
+    held_one: "One delivery waits until {}, as the receiver asked with Retry-After.", "Eine Zustellung wartet bis {}, wie es der Empfänger mit Retry-After verlangt hat.";
+    held_many: "{} deliveries wait until {}, as the receiver asked with Retry-After.", "{} Zustellungen warten bis {}, wie es der Empfänger mit Retry-After verlangt hat.";
 
     // What was missed
     missed_one: "One event was missed, on {}", "Ein Ereignis wurde verpasst, am {}";

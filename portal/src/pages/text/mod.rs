@@ -13,5 +13,7 @@ mod forms;
 mod history;
 mod options;
 mod pages;
+mod receiving;
+pub mod refusals;
 
 pub use pages::{ENGLISH, GERMAN, Text};

@@ -13,8 +13,13 @@ texts! {
     payload: "Payload alone", "Nur die Nutzdaten";
     thin: "Thin: IDs and the link", "Schlank: IDs und der Link";
     template: "Template", "Vorlage";
-    template_help: "JSON that is sent in place of the usual body. A placeholder such as {{event}} or {{data.lines.0.sku}} becomes that value. Leave it empty for the usual body.",
-        "JSON, das statt des üblichen Inhalts gesendet wird. Ein Platzhalter wie {{event}} oder {{data.lines.0.sku}} wird durch diesen Wert ersetzt. Leer gilt der übliche Inhalt.";
+    template_help: "JSON that is sent in place of the usual body. A placeholder such as {{event}} or {{data.lines.0.sku}} becomes that value. After its path may come | max 100, | default \\\"text\\\" and | slack. Leave it empty for the usual body.",
+        "JSON, das statt des üblichen Inhalts gesendet wird. Ein Platzhalter wie {{event}} oder {{data.lines.0.sku}} wird durch diesen Wert ersetzt. Nach dem Pfad können | max 100, | default \\\"Text\\\" und | slack folgen. Leer gilt der übliche Inhalt.";
+    ready_help: "A chat template also sets a rate limit of 1, if there is none.", "Eine Chat-Vorlage setzt auch ein Ratenlimit von 1, falls keines gilt.";
+    preview_event: "Preview with", "Vorschau mit";
+    any_event: "A type that it gets", "Einem abonnierten Typ";
+    preview_of: "Preview of {}, version {}. Nothing is saved yet.", "Vorschau von {}, Version {}. Noch ist nichts gespeichert.";
+    no_example: "There is no example of this version, so its data is empty.", "Zu dieser Version gibt es kein Beispiel, daher sind die Daten leer.";
     show_preview: "Show a preview", "Vorschau anzeigen";
     preview: "Preview with an example. Nothing is saved yet.", "Vorschau mit einem Beispiel. Noch ist nichts gespeichert.";
     version: "Payload version", "Version der Nutzdaten";
@@ -26,8 +31,6 @@ texts! {
         "Ereignisse zur selben Sache werden nacheinander gesendet. Schlägt eines fehl, warten die folgenden, bis es zugestellt oder endgültig gescheitert ist.";
     waits_for: "Waits for", "Wartet auf";
     envelope: "Event, before the template", "Ereignis, vor der Vorlage";
-    exact_envelope: "As one line", "In einer Zeile";
-    sent_body: "Body as sent, from the template", "Gesendeter Inhalt, nach der Vorlage";
 
     // The way to the receiver
     network: "OAuth and certificate", "OAuth und Zertifikat";
@@ -41,19 +44,11 @@ texts! {
         "Das gespeicherte wird nie angezeigt. Es bleibt, solange Sie kein neues angeben; bei einer neuen URL oder Token-URL ist es erneut nötig.";
     scope: "Scope", "Scope";
     audience: "Audience", "Audience";
+    resource: "Resource", "Resource";
     client_auth: "Send the ID and secret", "ID und Secret senden";
     auth_basic: "In a Basic header", "Im Basic-Header";
     auth_post: "In the body", "Im Inhalt der Anfrage";
     ca_certificate: "CA certificate", "CA-Zertifikat";
     ca_certificate_help: "Your own authority, or your receiver’s self-signed certificate, as PEM text. It is trusted for this webhook alone.",
         "Ihre eigene Zertifizierungsstelle oder das selbstsignierte Zertifikat Ihres Empfängers, als PEM-Text. Es gilt nur für diesen Webhook.";
-
-    // Refused values, as among the forms' texts
-    fault_template: "{}",
-        "Sie darf höchstens 8 KiB lang sein. Ein Platzhalter beginnt mit id, event, version, occurredAt, accountId, resourceUrl oder data, und Punkte trennen seine Teile.";
-    fault_line: "{}", "Der Wert fehlt, ist zu lang oder enthält ein Steuerzeichen.";
-    fault_oauth: "{}", "Es lässt sich nicht mit einem eigenen Authorization-Header verbinden. Entfernen Sie eines von beiden.";
-    fault_client_secret: "{}", "Geben Sie es an: in einer Zeile, mit höchstens 2048 Zeichen, und bei jeder neuen Token-URL erneut.";
-    fault_certificate: "{}",
-        "Fügen Sie den vollständigen PEM-Text von BEGIN CERTIFICATE bis END CERTIFICATE ein: ohne privaten Schlüssel, nicht abgelaufen und höchstens 32 KiB lang.";
 }

@@ -1,7 +1,7 @@
 //! The texts of the pages that show things.
 
 texts! {
-    [forms, history, options]
+    [forms, history, options, receiving]
 
     language: "en", "de";
     time_format: "%-d %b %Y, %H:%M:%S UTC", "%d.%m.%Y, %H:%M:%S UTC";
@@ -37,11 +37,12 @@ texts! {
     all_events: "All events", "Alle Ereignisse";
     and_more: "and {} more", "und {} weitere";
     active: "Active", "Aktiv";
+    behind: "Behind", "Im Rückstand";
     failing: "Failing", "Gestört";
     paused: "Paused", "Pausiert";
     paused_manual: "Paused by hand", "Von Hand pausiert";
     paused_lost_secrets: "Its secrets were lost, and must be set again", "Seine Secrets sind verloren und müssen neu gesetzt werden";
-    paused_gone: "The receiver answered 410 Gone", "Der Empfänger hat mit 410 Gone geantwortet";
+    paused_gone: "The receiver answered 410 Gone, or asked to be disabled", "Der Empfänger hat mit 410 Gone geantwortet oder um Abschaltung gebeten";
     paused_failures: "Too many deliveries failed in a row", "Zu viele Zustellungen in Folge sind fehlgeschlagen";
     untried: "New URL", "Neue URL";
     untried_title: "The new URL has not been tried yet", "Die neue URL wurde noch nicht versucht";
@@ -73,6 +74,10 @@ texts! {
     succeeded: "Succeeded", "Zugestellt";
     failed: "Failed", "Fehlgeschlagen";
     pending: "Pending", "Ausstehend";
+    arrived: "Arrived", "Angekommen";
+    resend_failed: "A later resend failed", "Erneutes Senden schlug fehl";
+    resend_pending: "It is being resent", "Wird erneut gesendet";
+    before_pause: "Before that:", "Davor:";
     any: "All", "Alle";
     event: "Event", "Ereignis";
     event_type: "Event type", "Ereignistyp";
@@ -90,8 +95,10 @@ texts! {
     no_match: "No delivery matches", "Keine passende Zustellung";
     no_deliveries: "No deliveries yet", "Noch keine Zustellungen";
     no_failures: "Nothing has failed", "Nichts ist fehlgeschlagen";
-    failed_intro: "These will not be tried again unless you resend them, or recover their webhook.",
-        "Diese Zustellungen werden nur wiederholt, wenn Sie sie erneut senden oder beim Webhook nachholen.";
+    none_for_good: "No delivery has failed for good", "Keine Zustellung ist endgültig fehlgeschlagen";
+    not_arrived: "Not arrived yet", "Noch nicht angekommen";
+    failed_intro: "A delivery that has failed for good is not tried again unless you resend it, or recover its webhook.",
+        "Was endgültig fehlgeschlagen ist, wird nur wiederholt, wenn Sie es erneut senden oder beim Webhook nachholen.";
 
     // A delivery
     delivery_id: "Delivery ID", "Zustellungs-ID";

@@ -3,12 +3,15 @@
 use std::time::SystemTime;
 
 use httpdate::parse_http_date;
-use reqwest::header::{DATE, HeaderMap, RETRY_AFTER};
+use reqwest::header::{DATE, HeaderMap, HeaderName, RETRY_AFTER};
+
+const RESET_AFTER: HeaderName = HeaderName::from_static("x-ratelimit-reset-after");
 
 /// The seconds from now that it names, if it is there and makes sense.
 pub fn seconds(headers: &HeaderMap) -> Option<i32> {
     let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
-    let value = header(RETRY_AFTER)?;
+    // Discord's is in seconds also where its `Retry-After` is in milliseconds.
+    let value = header(RESET_AFTER).or_else(|| header(RETRY_AFTER))?;
     let seconds = if value.starts_with(|c: char| c.is_ascii_digit()) {
         value.parse().ok()?
     } else {

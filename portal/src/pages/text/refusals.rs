@@ -1,0 +1,113 @@
+//! Why a value was refused, in German. English pages show SQL's own words.
+
+/// By the reason that `refuse_for` was given. `{}` stands for its value.
+pub const GERMAN: &[(&str, &str)] = &[
+    // Any text
+    ("too_many_characters", "Der Text ist länger als {} Zeichen."),
+    ("too_long", "Der Text ist größer als {}."),
+    ("too_many", "Möglich sind höchstens {} Einträge."),
+    (
+        "control_character",
+        "Der Text enthält einen Zeilenumbruch oder ein anderes Steuerzeichen.",
+    ),
+    ("nul", "Der Text enthält das Nullzeichen U+0000."),
+    ("missing", "Diese Angabe fehlt."),
+    (
+        "not_a_count",
+        "Es muss eine ganze Zahl von 1 bis 1000000 sein.",
+    ),
+    ("not_a_time", "Geben Sie eine Zeit wie 2026-10-12 06:58 an."),
+    ("backwards", "Das Ende liegt vor dem Beginn."),
+    // URLs
+    ("not_https", "Sie muss mit https:// beginnen."),
+    (
+        "space",
+        "Sie enthält ein Leerzeichen. Schreiben Sie es als %20.",
+    ),
+    (
+        "invisible",
+        "Sie enthält das unsichtbare Zeichen {}. Tippen Sie diesen Teil neu.",
+    ),
+    (
+        "password",
+        "Sie enthält einen Benutzernamen oder ein Passwort. Verwenden Sie dafür einen Authorization-Header.",
+    ),
+    (
+        "not_a_host",
+        "„{}“ ist weder ein Hostname noch eine übliche IP-Adresse.",
+    ),
+    (
+        "punycode",
+        "„{}“ ist kein gültiger Punycode. Wandeln Sie den Namen noch einmal um.",
+    ),
+    ("port", "Der Port muss eine Zahl von 1 bis 65535 sein."),
+    ("not_public", "{} ist nicht aus dem Internet erreichbar."),
+    // Event types, versions and JSON
+    (
+        "not_a_type",
+        "„{}“ ist weder ein Ereignistyp noch ein Muster wie invoice.*.",
+    ),
+    (
+        "near_version",
+        "Diese Version ist nicht veröffentlicht, wohl aber „{}“.",
+    ),
+    (
+        "not_an_object",
+        "Er muss ein JSON-Objekt sein, etwa {\"project\": {\"id\": 7}}.",
+    ),
+    ("array", "Er darf keine Arrays enthalten."),
+    ("long_number", "Eine Zahl hat zu viele Ziffern."),
+    ("too_deep", "Das JSON ist zu tief verschachtelt."),
+    ("bad_escape", "Eine Escape-Folge steht für kein Zeichen."),
+    // Templates
+    (
+        "no_placeholder",
+        "{} ist kein Platzhalter. Er besteht aus einem Pfad wie data.lines.0.sku; danach können | max 100, | default \"Text\" und | slack folgen.",
+    ),
+    (
+        "no_field",
+        "{} beginnt mit keinem der Felder id, event, version, occurredAt, accountId, resourceUrl und data.",
+    ),
+    (
+        "no_value",
+        "{} kann nie einen Wert haben: Nur data hat weitere Teile.",
+    ),
+    // Headers and OAuth
+    ("header_name", "„{}“ ist kein gültiger Header-Name."),
+    (
+        "header_value",
+        "Der Wert von „{}“ darf nur ASCII-Zeichen enthalten, also keine Umlaute.",
+    ),
+    (
+        "header_twice",
+        "„{}“ kommt zweimal vor. Groß- und Kleinschreibung zählt dabei nicht.",
+    ),
+    ("reserved_header", "„{}“ setzt die Anfrage selbst."),
+    (
+        "headers_too_long",
+        "Mit „{}“ sind die Header zusammen größer als 8 KiB.",
+    ),
+    (
+        "two_authorizations",
+        "Es lässt sich nicht mit einem eigenen Authorization-Header verbinden. Entfernen Sie eines von beiden.",
+    ),
+    (
+        "new_token_url",
+        "Bei einer neuen Token-URL ist es erneut nötig.",
+    ),
+    // Certificates
+    ("not_pem", "Es fehlt die Zeile -----BEGIN CERTIFICATE-----."),
+    (
+        "damaged",
+        "Ein Zertifikat ist abgeschnitten oder beschädigt. Kopieren Sie es erneut, von BEGIN bis END.",
+    ),
+    ("expired", "Ein Zertifikat ist am {} abgelaufen."),
+    (
+        "private_key",
+        "Der Text enthält einen privaten Schlüssel. Fügen Sie nur das Zertifikat ein.",
+    ),
+    (
+        "other_block",
+        "Ein Block der Art {} wird nicht gelesen. Wandeln Sie ihn mit openssl in ein einfaches Zertifikat um.",
+    ),
+];

@@ -1,0 +1,63 @@
+-- What keeps an account's events from arriving, before anything has failed for good.
+
+-- Counts only up to `most` of each kind, since a page may ask for a hundred webhooks.
+create or replace function hookpost_private.trouble_json(w hookpost_private.webhooks, most integer)
+returns jsonb
+language plpgsql
+stable
+set jit = off
+as $$
+declare
+  held_until timestamptz := hookpost_private.held_until(w);
+begin
+  return jsonb_build_object(
+    'webhookId', w.id,
+    'most', most,
+    'retrying', (select count(*) from (
+      select from hookpost_private.missed_deliveries(w, null, null) m where m.kind = 'waiting' and m.obstacle is null limit most
+    ) m),
+    'skipped', (select count(*) from (
+      select from hookpost_private.missed_deliveries(w, null, null) m where m.kind = 'skipped' and m.obstacle is null limit most
+    ) m),
+    'blocked', (select count(*) from (select from hookpost_private.blocked_deliveries(w) limit most) b),
+    'blocker', (
+      select hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = b.event))
+      from hookpost_private.blockers b
+      where b.webhook = w.key and held_until is null
+      order by b.failing_since
+      limit 1
+    ),
+    'heldUntil', held_until
+  );
+end
+$$;
+
+-- Of one webhook or, for a null, of all that the token reaches.
+-- grant: portal
+create or replace function hookpost_private.portal_troubles(token bytea, webhook uuid)
+returns json
+language plpgsql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+set enable_seqscan = off
+set enable_bitmapscan = off
+set jit = off
+as $$
+#variable_conflict use_variable
+declare
+  most_rows constant integer := 50000;
+  reach integer[] := hookpost_private.reach(hookpost_private.authorized(token, 'read'));
+  w hookpost_private.webhooks;
+  troubles jsonb[] := array[]::jsonb[];
+  rows_left integer := most_rows;
+  trouble jsonb;
+begin
+  for w in select * from hookpost_private.webhooks k where k.key = any (reach) and k.id = coalesce(webhook, k.id) order by k.key loop
+    trouble := hookpost_private.trouble_json(w, case when rows_left > 0 then most_rows / 2 else 100 end);
+    rows_left := rows_left - (trouble -> 'retrying')::integer - (trouble -> 'skipped')::integer - (trouble -> 'blocked')::integer;
+    troubles := troubles || trouble;
+  end loop;
+  return to_json(troubles);
+end
+$$;

@@ -322,7 +322,7 @@ impl Access {
         call!(self, "stats", webhook, zone)
     }
 
-    /// Of one webhook, or of all that have any.
+    /// Of all webhooks that have any. For one webhook, only what holds its deliveries back.
     pub async fn troubles(&self, webhook: Option<Uuid>) -> Result<Vec<Trouble>> {
         let mut troubles: Vec<Trouble> = call!(self, "troubles", webhook)?;
         troubles.retain(Trouble::exists);

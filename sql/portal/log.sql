@@ -185,7 +185,7 @@ begin
         select coalesce(min(width), widths[cardinality(widths)]) as width
         from unnest(widths) width
         -- A change of the clocks can add an hour.
-        where width * (bucket_count - 1) - case when width >= '1 hour' then interval '1 hour' else '0' end
+        where width * (bucket_count - 1) - case when width >= '1 hour' and zone is not null then interval '1 hour' else '0' end
           >= now() - coalesce((select min(m.start) from minutes m), now())
       ) s
     ),

@@ -1,7 +1,7 @@
 -- What keeps an account's events from arriving, before anything has failed for good.
 
 -- Counts only up to `most` of each kind, since a page may ask for a hundred webhooks.
-create or replace function hookpost_private.trouble_json(w hookpost_private.webhooks, most integer)
+create or replace function hookpost_private.trouble_json(w hookpost_private.webhooks, most integer, with_missed boolean)
 returns jsonb
 language plpgsql
 stable
@@ -14,10 +14,10 @@ begin
     'webhookId', w.id,
     'most', most,
     'retrying', (select count(*) from (
-      select from hookpost_private.missed_deliveries(w, null, null) m where m.kind = 'waiting' and m.obstacle is null limit most
+      select from hookpost_private.missed_deliveries(w, null, null) m where with_missed and m.kind = 'waiting' and m.obstacle is null limit most
     ) m),
     'skipped', (select count(*) from (
-      select from hookpost_private.missed_deliveries(w, null, null) m where m.kind = 'skipped' and m.obstacle is null limit most
+      select from hookpost_private.missed_deliveries(w, null, null) m where with_missed and m.kind = 'skipped' and m.obstacle is null limit most
     ) m),
     'blocked', (select count(*) from (select from hookpost_private.blocked_deliveries(w) limit most) b),
     'blocker', (
@@ -32,7 +32,7 @@ begin
 end
 $$;
 
--- Of one webhook or, for a null, of all that the token reaches.
+-- Of all webhooks that the token reaches, or of one. That one's own pages count what it has missed, so they get only what is blocked.
 -- grant: portal
 create or replace function hookpost_private.portal_troubles(token bytea, webhook uuid)
 returns json
@@ -54,7 +54,7 @@ declare
   trouble jsonb;
 begin
   for w in select * from hookpost_private.webhooks k where k.key = any (reach) and k.id = coalesce(webhook, k.id) order by k.key loop
-    trouble := hookpost_private.trouble_json(w, case when rows_left > 0 then most_rows / 2 else 100 end);
+    trouble := hookpost_private.trouble_json(w, case when rows_left > 0 then most_rows / 2 else 100 end, with_missed => webhook is null);
     rows_left := rows_left - (trouble -> 'retrying')::integer - (trouble -> 'skipped')::integer - (trouble -> 'blocked')::integer;
     troubles := troubles || trouble;
   end loop;

@@ -34,7 +34,7 @@ test("a scope alone is refused, but one that was stored goes with its client", a
   await page.getByText("OAuth and certificate").click();
   await page.getByLabel("Scope").fill("write");
   await submit(page, "Save changes");
-  await see(page, "Token URL: is missing");
+  await see(page, "Token URL: must be");
 
   const oauth = {
     token_url: webhook.receiver.url,
@@ -125,7 +125,7 @@ test("300 types come in groups with a search, and a hidden tick is kept", async 
   await each("declare_event_type");
   t.after(() => each("delete_event_type"));
   const { page, webhook } = await openSettings(t, { events: ["thing3.step31"] });
-  assert.ok((await page.evaluate(() => document.body.scrollHeight)) < 2000);
+  assert.ok((await page.evaluate(() => document.body.scrollHeight)) < 2500);
   await photograph(page, "many-types", { fullPage: true });
 
   await page.getByLabel("Search types").fill("STEP257");

@@ -1,4 +1,4 @@
-//! The tutorial, followed from its second command on.
+//! The tutorial, followed from its second command on, with the roles that it names for production.
 
 use std::fs;
 use std::process::Command;
@@ -14,8 +14,11 @@ const PAGE: &str = "guides/tutorial.md";
 async fn it_leads_from_an_empty_database_to_a_verified_webhook() {
     let (db, port) = (Database::empty().await, free_port());
     let on_free_port = |text: &str| text.replace("3000", &port.to_string());
-    let psql = async |sql: &str| finish(db.psql(&["-c", &on_free_port(sql)])).await.success();
-    let [subscribe, emit, look] = &blocks(PAGE, "sql")[..] else {
+    let psql = async |sql: &str| {
+        let application = ["-d", &db.url(Role::App), "-c", &on_free_port(sql)];
+        finish(db.psql(&application)).await.success()
+    };
+    let [settings, subscribe, emit, look] = &blocks(PAGE, "sql")[..] else {
         panic!("the page has another step to test");
     };
     let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/receiving");
@@ -25,6 +28,8 @@ async fn it_leads_from_an_empty_database_to_a_verified_webhook() {
     finish(db.hookpost(Role::Owner, &["migrate"]))
         .await
         .success();
+    db.run(settings).await;
+    db.grant_access().await;
     let created = psql(subscribe).await;
     let mut python = Command::new("python3");
     python
@@ -36,7 +41,7 @@ async fn it_leads_from_an_empty_database_to_a_verified_webhook() {
         TcpStream::connect(("127.0.0.1", port)).await.is_ok()
     })
     .await;
-    let _worker = Process::spawn(db.hookpost(Role::Owner, &["worker"]));
+    let _worker = Process::spawn(db.hookpost(Role::Worker, &["worker"]));
     psql(emit).await;
 
     assert_contains(

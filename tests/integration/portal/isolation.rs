@@ -350,7 +350,7 @@ async fn a_mails_link_can_repair_but_neither_edit_nor_see_a_secret() {
         }
     }
 
-    assert_eq!(allowed, ["resend", "test", "recover", "resume"]);
+    assert_eq!(allowed, ["test", "resend", "test", "recover", "resume"]);
 }
 
 #[tokio::test]

@@ -44,7 +44,7 @@ async fn each_cause_has_words_of_its_own() {
         ("template", &format!("\"{long}\""), "größer als 8 KiB"),
         ("template", r#""{{event.type}}""#, "{{event.type}} kann nie"),
         ("template", r#""{{{data}}}""#, "ist kein Platzhalter"),
-        ("scope", "write", "Token-URL:</strong> Diese Angabe fehlt"),
+        ("scope", "write", "Token-URL:</strong> Sie muss"),
         ("ca_certificate", "MIIB", "Es fehlt die Zeile"),
     ] {
         let mut fields = vec![(field, value)];

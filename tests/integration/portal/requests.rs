@@ -97,7 +97,7 @@ async fn a_resend_that_fails_leaves_a_delivery_arrived_and_not_missed() {
         site.manual_worker().await,
     );
     site.set("retry_schedule = '{1 hour, 1 hour}'").await;
-    let (delivery, link) = (site.emit_one().await, site.link().await);
+    let delivery = site.emit_one().await;
     worker.answer_all(200).await;
     site.call("resend", delivery).await;
 
@@ -106,6 +106,7 @@ async fn a_resend_that_fails_leaves_a_delivery_arrived_and_not_missed() {
         ("failed", "A later resend failed"),
     ] {
         worker.answer_all(500).await;
+        let link = site.link().await;
 
         assert_eq!(site.delivery(delivery).await.status, status);
         assert_eq!(site.missed(webhook.id).await, [0; 3]);

@@ -75,7 +75,8 @@ async fn a_receiver_that_asks_by_renegotiation_gets_it() {
     let scene = Scene::start().await;
     let own = scene.authority.issue(Identity::P256).await;
     let script = "const [cert, key, ca] = process.argv.slice(1).map((file) => fs.readFileSync(file));
-        const server = https.createServer({cert, key, ca, maxVersion: 'TLSv1.2'}, (request, response) =>
+        const secureOptions = crypto.constants.SSL_OP_NO_SESSION_RESUMPTION_ON_RENEGOTIATION;
+        const server = https.createServer({cert, key, ca, maxVersion: 'TLSv1.2', secureOptions}, (request, response) =>
           request.resume().on('end', () => request.socket.renegotiate({requestCert: true}, () => {
             response.writeHead(request.socket.getPeerCertificate().subject?.CN === 'sender' ? 200 : 403).end();
           })));

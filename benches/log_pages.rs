@@ -101,7 +101,7 @@ impl Log {
                    where d.event = current_setting('bench.count')::bigint / 2";
         let row = client.query_one(sql, &[]).await?;
 
-        let router = hookpost_portal::router(pool(&target, 1)?, Default::default());
+        let router = hookpost_portal::router(pool(&target, 10)?, Default::default());
         tokio::spawn(axum::serve(listener, router).into_future());
         Ok(Self {
             origin,

@@ -28,7 +28,11 @@ begin atomic
     union all
     select s.event, s.created_at, 'skipped', s.type like any (w.patterns) from hookpost_private.skips s where s.webhook = w.key
   ) m (event, created_at, kind, is_subscribed)
-  where not exists (select from hookpost_private.resent_successes s where s.webhook = w.key and s.event = m.event)
+  -- Most webhooks have none. The `or` also keeps the planner from a join, which took four times as long.
+  where (
+      not exists (select from hookpost_private.resent_successes s where s.webhook = w.key)
+      or not exists (select from hookpost_private.resent_successes s where s.webhook = w.key and s.event = m.event)
+    )
     and (since is null or m.created_at >= since) and (until is null or m.created_at < until);
 end;
 

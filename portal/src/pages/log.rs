@@ -113,14 +113,20 @@ pub async fn of_webhook(
     Query(filter): Query<Filter>,
 ) -> Result<Response> {
     let webhook = p.access.webhook(id).await?;
-    let log = &Log::read(&p, Some(id), filter).await?;
-    let chart = Chart::of(p.access.stats(id, None).await?);
+    // Counting what was missed can take as long as all the rest.
+    let rest = async {
+        Ok((
+            Log::read(&p, Some(id), filter).await?,
+            p.access.stats(id, None).await?,
+        ))
+    };
+    let (missed, (log, stats)) = tokio::try_join!(p.access.missed(id, Span::default()), rest)?;
     log.fault.render(&WebhookLog {
         p: &p,
         webhook,
-        missed: p.access.missed(id, Span::default()).await?,
-        chart,
-        log,
+        missed,
+        chart: Chart::of(stats),
+        log: &log,
     })
 }
 

@@ -107,5 +107,9 @@ fn read(path: &Path) -> Result<String> {
     let text = text
         .replace('\u{feff}', "")
         .replace("----------", "-----\n-----");
-    Ok(text.lines().flat_map(|line| [line.trim(), "\n"]).collect())
+    Ok(text
+        .split(['\r', '\n'])
+        .filter(|line| !line.is_empty())
+        .flat_map(|line| [line.trim(), "\n"])
+        .collect())
 }

@@ -1,7 +1,7 @@
 // The search among the event types of a webhook's form. A type that it hides keeps its tick.
 
 function narrow(list: Element, typed: string): void {
-  const words = typed.toLowerCase().replaceAll("*", "").split(/\s+/);
+  const words = typed.toLowerCase().replaceAll(/[*"']/g, "").split(/\s+/);
   for (const choice of list.querySelectorAll<HTMLElement>(".choice")) {
     choice.hidden = !words.every((word) => choice.textContent.toLowerCase().includes(word));
   }

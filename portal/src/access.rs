@@ -325,7 +325,7 @@ impl Access {
     /// Of all webhooks that have any. For one webhook, only what holds its deliveries back.
     pub async fn troubles(&self, webhook: Option<Uuid>) -> Result<Vec<Trouble>> {
         let mut troubles: Vec<Trouble> = call!(self, "troubles", webhook)?;
-        troubles.retain(Trouble::exists);
+        troubles.retain(|trouble| trouble.failed > 0 || trouble.is_behind());
         Ok(troubles)
     }
 

@@ -66,7 +66,7 @@ pub enum Reason {
     Widened,
     LostSecrets,
     /// One that English pages say in SQL's own words: its name, and the value in it.
-    Named(String, String),
+    Named(Box<str>, Box<str>),
 }
 
 impl Reason {
@@ -79,7 +79,7 @@ impl Reason {
             "credentials" => Some(Self::Credentials(value)),
             "widened" => Some(Self::Widened),
             "lost_secrets" => Some(Self::LostSecrets),
-            name => Some(Self::Named(name.to_owned(), value)),
+            name => Some(Self::Named(name.into(), value.into())),
         }
     }
 }
@@ -116,7 +116,7 @@ impl Error {
     }
 
     pub fn because(mut self, reason: &str, value: &str) -> Self {
-        self.reason = Some(Reason::Named(reason.to_owned(), value.to_owned()));
+        self.reason = Some(Reason::Named(reason.into(), value.into()));
         self
     }
 

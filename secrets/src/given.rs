@@ -10,7 +10,7 @@ use crate::keys::Key;
 use crate::stored::{CLIENT_SECRET, Ciphertext, PRIVATE_KEY, SECRET, header_field};
 
 /// Without the white space and the invisible marks at its ends, as `hookpost_private.trimmed`.
-pub fn trimmed(text: &str) -> &str {
+fn trimmed(text: &str) -> &str {
     text.trim_matches(is_blank)
 }
 

@@ -123,6 +123,9 @@ begin
         hookpost_private.shown(piece.stray) || ' is not a path in double braces',
         'Join keys and indexes by dots, as in {{data.lines.0.sku}}, and quote an unusual key: {{data."a.b/c"}}. '
         'After the path may come | max 100, | default "text" and | slack. There is no other logic.');
+    elsif cardinality(piece.filters) > (select count(distinct split_part(f, ' ', 1)) from unnest(piece.filters) f) then
+      perform hookpost_private.refuse_for('filter_twice', left(piece.written, 80), 'template',
+        hookpost_private.shown(piece.written) || ' has the same filter twice');
     elsif piece.path[1] <> all (fields) then
       perform hookpost_private.refuse_for('no_field', left(piece.written, 80), 'template',
         hookpost_private.shown(piece.written) || ' starts with no field of the envelope', 'The fields are ' || array_to_string(fields, ', ') || '.');

@@ -12,7 +12,7 @@ create or replace function hookpost_private.too_large_error()
 returns text
 language sql
 immutable
-return 'The template would make a body of over 2 MiB.';
+return 'The template would make a body of over 2 MiB, or cut one from over 4 MiB of values.';
 
 -- A placeholder's text after its filters, from left to right.
 -- grant: app, reader
@@ -59,6 +59,7 @@ declare
   piece text;
   pieces text[];
   bytes integer := 0;
+  bytes_read integer := 0;
 begin
   if parts is null then
     return envelope;
@@ -79,6 +80,11 @@ begin
         value := fields #> part.path;
         as_json := case when jsonb_typeof(value) in ('object', 'array') then hookpost_private.without_spaces(value::text) else value::text end;
         as_text := case when jsonb_typeof(value) in ('string', 'null') then value #>> '{}' else as_json end;
+      end if;
+      -- A value that is cut has cost its whole length.
+      bytes_read := bytes_read + coalesce(octet_length(as_text), 0);
+      if bytes_read > 2 * hookpost_private.most_body_bytes() then
+        return null;
       end if;
       -- A default alone leaves a value its JSON type.
       if part.filters is not null and (coalesce(as_text, '') = '' or exists (select from unnest(part.filters) f where f not like 'default %')) then

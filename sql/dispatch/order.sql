@@ -1,6 +1,6 @@
 -- Order. Each group has one request open at most, and it is that of its first delivery. A claim parks the
 -- later ones as it meets them, so that it never meets them again, and whoever removes a delivery releases
--- the next. The change of a watched row's primary key also waits for the group of its former key. All of these
+-- the next. The change of a watched row's primary key is in the group of its former key too. All of these
 -- run under the webhook's lock.
 
 -- Where a webhook's pending deliveries begin. Unlike other floors it never passes an open transaction,
@@ -35,6 +35,16 @@ begin atomic
   returning q.order_group;
 end;
 
+create or replace function hookpost_private.former_group(webhook integer, event bigint)
+returns text
+language plpgsql
+stable
+as $$
+begin
+  return (select hookpost_private.order_group(webhook, e.former_key) from hookpost_private.events e where e.seq = event and e.former_key is not null);
+end
+$$;
+
 -- Whether the group has a delivery before this event. Backwards, since the live row is next to it, behind all the dead ones.
 create or replace function hookpost_private.has_earlier(order_group text, generation integer, floor bigint, event bigint)
 returns boolean
@@ -47,7 +57,9 @@ begin
   where q.order_group = order_group collate "C" and q.generation = generation and q.event >= floor and q.event < event
   order by q.event desc
   limit 1;
-  return found;
+  return found or exists (
+    select from hookpost_private.queue q where q.former_group = order_group collate "C" and q.generation = generation and q.event < event
+  );
 end
 $$;
 
@@ -92,11 +104,12 @@ begin
     if order_group is null then
       order_group := hookpost_private.join_group(webhook, event);
     end if;
-    former_group := (
-      select hookpost_private.order_group(webhook, e.former_key) from hookpost_private.events e where e.seq = event and e.former_key is not null
-    );
+    former_group := hookpost_private.former_group(webhook, event);
+    if former_group is not null then
+      update hookpost_private.queue q set former_group = former_group where q.webhook = webhook and q.event = event;
+    end if;
     if hookpost_private.has_earlier(order_group, generation, floor, event) or hookpost_private.has_earlier(former_group, generation, floor, event) then
-      update hookpost_private.queue q set due_at = 'infinity', former_group = former_group where q.webhook = webhook and q.event = event;
+      update hookpost_private.queue q set due_at = 'infinity' where q.webhook = webhook and q.event = event;
       most_to_park := most_to_park - 1;
     else
       obstacle := case when order_group = any (open_groups) then 'open_requests'::hookpost_private.obstacle end;
@@ -119,9 +132,11 @@ declare
   due_from timestamptz[];
 begin
   with gone as (
-    select g.order_group, g.generation, min(g.event) as event
-    from unnest(order_groups, generations, events) g (order_group, generation, event)
-    group by g.order_group, g.generation
+    select o.order_group, g.generation, min(g.event) as event
+    from unnest(order_groups, generations, events) g (order_group, generation, event),
+      unnest(array[g.order_group, hookpost_private.former_group(split_part(g.order_group, ' ', 1)::integer, g.event)]) o (order_group)
+    where o.order_group is not null
+    group by o.order_group, g.generation
   ),
   released as (
     update hookpost_private.queue q set due_at = moment

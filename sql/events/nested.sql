@@ -1,9 +1,10 @@
 -- Events of statements that ran inside a trigger. A watch emits when its statement's other triggers are done, so
 -- a change that those make to the same rows would come first.
 
--- Puts the ordered events behind all others that deeper triggers of this transaction have stored since that time.
--- Nobody else can see their rows yet.
-create or replace function hookpost_private.move_nested_events(since timestamptz)
+-- Puts the events behind all others that deeper triggers of this transaction have stored since that time, for keys
+-- that start so. Nobody else can see their rows yet. Reading `new_events` makes serializable writers conflict, so
+-- call it only if there are such events.
+create or replace function hookpost_private.move_nested_events(since timestamptz, key_start text)
 returns void
 language plpgsql
 as $$
@@ -22,7 +23,7 @@ begin
     update hookpost_private.events e
     set seq = hookpost_private.new_key(moment), created_at = c.now, occurred_at = case e.occurred_at when e.created_at then c.now else e.occurred_at end
     from clock_timestamp() c (now)
-    where e.seq = old_seq and e.ordering_key is not null
+    where e.seq = old_seq and starts_with(e.ordering_key, key_start)
     returning e.seq, e.created_at, e.webhooks into moved;
     continue when not found;
     update hookpost_private.new_events n set event = moved.seq where n.event = old_seq;

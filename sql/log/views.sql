@@ -27,10 +27,15 @@ with queued as not materialized (
     case when w.ordered and hookpost_private.is_open(w, q.generation) then (
       select hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = earlier.event))
       from unnest(array[q.order_group, q.former_group]) g (name), lateral (
+        (
+          select earlier.event from hookpost_private.queue earlier
+          where earlier.order_group = g.name and earlier.generation = q.generation and earlier.event < q.event
+          order by earlier.event
+          limit 1
+        )
+        union all
         select earlier.event from hookpost_private.queue earlier
-        where earlier.order_group = g.name and earlier.generation = q.generation and earlier.event < q.event
-        order by earlier.event
-        limit 1
+        where earlier.former_group = g.name and earlier.generation = q.generation and earlier.event < q.event
       ) earlier
       order by earlier.event
       limit 1

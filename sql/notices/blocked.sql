@@ -1,5 +1,20 @@
 -- Ordering keys that a failing delivery blocks. A success of another key hides that from a webhook's health.
 
+-- The deliveries after this event in its group, and in the groups that a change of a primary key leads to.
+create or replace function hookpost_private.deliveries_behind(order_group text, generation integer, event bigint)
+returns setof bigint
+language sql
+stable
+begin atomic
+  select q.event from hookpost_private.queue q
+  where q.order_group = deliveries_behind.order_group and q.generation = deliveries_behind.generation and q.event > deliveries_behind.event
+  union all
+  select later.event from hookpost_private.queue q, lateral (
+    select l.event from hookpost_private.queue l where l.order_group = q.order_group and l.generation = q.generation and l.event >= q.event offset 0
+  ) later
+  where q.former_group = deliveries_behind.order_group and q.generation = deliveries_behind.generation and q.event > deliveries_behind.event;
+end;
+
 -- The failing deliveries that have a later one of their key behind them. The conditions admit the
 -- index queue_failing_in_order.
 create or replace view hookpost_private.blockers as
@@ -7,11 +22,7 @@ select q.webhook, q.generation, q.event, q.order_group, q.failing_since, q.attem
 from hookpost_private.queue q
 where q.failing_since is not null and q.order_group is not null and q.due_at < 'infinity'
   and q.generation = (select w.open_generation from hookpost_private.webhooks w where w.key = q.webhook)
-  and exists (
-    select from hookpost_private.queue behind
-    where behind.order_group = q.order_group and behind.generation = q.generation and behind.event > q.event
-    offset 0
-  );
+  and exists (select from hookpost_private.deliveries_behind(q.order_group, q.generation, q.event) offset 0);
 
 -- Each such webhook's oldest blocker. It skips through the index from one webhook to the next.
 create or replace view hookpost_private.blocked_webhooks as
@@ -42,8 +53,8 @@ begin atomic
   where w.held_until > (select hookpost_private.steady_time()) and q.webhook = w.key and q.generation = w.open_generation and q.due_at = 'infinity'
   union all
   select q.event from hookpost_private.blockers b, lateral (
-    select q.event from hookpost_private.queue q where q.order_group = b.order_group and q.generation = b.generation and q.event > b.event offset 0
-  ) q
+    select * from hookpost_private.deliveries_behind(b.order_group, b.generation, b.event) offset 0
+  ) q (event)
   where b.webhook = w.key and (w.held_until > (select hookpost_private.steady_time())) is not true;
 end;
 

@@ -193,10 +193,11 @@ as $$
 declare
   names text;
 begin
-  select string_agg(distinct name, ', ') into names
-  from hookpost_private.history h, jsonb_array_elements_text(h.changes #> '{headers, names}') name
-  where h.webhook = webhook and h.old_revision >= (seen -> 'headersRevision')::integer and lower(name collate "C") in (
-    select lower(hookpost_private.trimmed(given.key) collate "C") from hookpost_private.json_entries(changes -> 'headers') given
+  select string_agg(given.key, ', ') into names
+  from hookpost_private.json_entries(changes -> 'headers') given
+  where lower(hookpost_private.trimmed(given.key) collate "C") in (
+    select lower(name collate "C") from hookpost_private.history h, jsonb_array_elements_text(h.changes #> '{headers, names}') name
+    where h.webhook = webhook and h.old_revision >= (seen -> 'headersRevision')::integer
   );
   if names is not null then
     perform hookpost_private.refuse_for('changed', names, 'headers', names || ' has been changed since it was read', 'Read it again.');

@@ -48,7 +48,7 @@ begin
       'example', case
         when hookpost_private.shows_bare_example(t.data, v.template, v.url) then 'bare'
         when not t.data::jsonb ? 'example' then null
-        when v.template is not null then 'wrapped_and_templated'
+        when exists (select from unnest(hookpost_private.template_parts(v.template)) p where cardinality(p.path) > 1) then 'wrapped_and_templated'
         else 'wrapped'
       end
     )

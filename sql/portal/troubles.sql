@@ -1,4 +1,4 @@
--- What keeps an account's events from arriving, before anything has failed for good.
+-- How many of an account's events have not arrived, and what they wait for.
 
 -- Counts only up to `most` of each kind, since a page may ask for a hundred webhooks.
 create or replace function hookpost_private.trouble_json(w hookpost_private.webhooks, most integer, with_missed boolean)
@@ -13,6 +13,9 @@ begin
   return jsonb_build_object(
     'webhookId', w.id,
     'most', most,
+    'failed', (select count(*) from (
+      select from hookpost_private.missed_deliveries(w, null, null) m where with_missed and m.kind = 'failed' and m.obstacle is null limit most
+    ) m),
     'retrying', (select count(*) from (
       select from hookpost_private.missed_deliveries(w, null, null) m where with_missed and m.kind = 'waiting' and m.obstacle is null limit most
     ) m),
@@ -55,7 +58,7 @@ declare
 begin
   for w in select * from hookpost_private.webhooks k where k.key = any (reach) and k.id = coalesce(webhook, k.id) order by k.key loop
     trouble := hookpost_private.trouble_json(w, case when rows_left > 0 then most_rows / 2 else 100 end, with_missed => webhook is null);
-    rows_left := rows_left - (trouble -> 'retrying')::integer - (trouble -> 'skipped')::integer - (trouble -> 'blocked')::integer;
+    rows_left := rows_left - (select sum((trouble -> kind)::integer) from unnest('{failed, retrying, skipped, blocked}'::text[]) kind);
     troubles := troubles || trouble;
   end loop;
   return to_json(troubles);

@@ -31,7 +31,7 @@ begin
   foreach name in array primary_key loop
     key := concat(key, ':', record ->> name);
   end loop;
-  return case when octet_length(key) > 255 then encode(sha256(convert_to(key, 'UTF8')), 'hex') else key end;
+  return case when octet_length(key) > 255 then source || ':' || encode(sha256(convert_to(key, 'UTF8')), 'hex') else key end;
 end
 $$;
 
@@ -164,6 +164,8 @@ declare
   -- When the statement had written its last row, as the trigger's condition has noted.
   written_state text := (watch ->> 'written_state') || lower(tg_op) || (pg_trigger_depth() - 1)::text;
   written_at timestamptz := to_timestamp(nullif(current_setting(written_state, true), '')::double precision);
+  -- When this watch last emitted inside another trigger.
+  nested_state text := (watch ->> 'written_state') || 'nested';
   missed bigint[];
   columns text;
   query text := 'select '''', %s from %s r %s';
@@ -230,8 +232,11 @@ begin
     using watch -> 'key';
   end if;
   perform hookpost_private.emit_rows(watch, old_cursor, new_cursor);
-  if written_at is not null then
-    perform hookpost_private.move_nested_events(written_at);
+  if to_timestamp(nullif(current_setting(nested_state, true), '')::double precision) >= written_at then
+    perform hookpost_private.move_nested_events(written_at, watch ->> 'table' || ':');
+  end if;
+  if pg_trigger_depth() > 1 and nested_state is not null then
+    perform set_config(nested_state, extract(epoch from clock_timestamp())::text, true);
   end if;
 
   -- A statement's triggers fire for its deletes, then its updates, then its inserts.

@@ -117,3 +117,20 @@ test("Recover sends what it shows, after a new range or a wait too", async (t) =
     [1, 2],
   );
 });
+
+test("what a pause has cut off is counted again by Recover, and on the list", async (t) => {
+  const [account, page] = [await newAccount(), await newPage(t)];
+  const webhook = await account.webhook(503, { ordered: true });
+  await emitMany(account, 4, "key");
+  await eventually(() => account.count("deliveries", "attempts = 1"));
+  await page.goto(`${webhook.page}/recover`);
+  await webhook.pause();
+  await webhook.resume();
+
+  await submit(page, "Recover one event");
+
+  await see(page, "Nothing was sent yet");
+  await see(page, "Recover 4 events");
+  await page.goto(account.link);
+  await see(page, "4 deliveries have failed, and can be recovered");
+});

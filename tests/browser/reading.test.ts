@@ -94,13 +94,13 @@ test("the reference has fields, Markdown and a search, and sends an example", as
 
 test("History says what became of headers, the template and OAuth", async (t) => {
   const [account, page] = [await newAccount(), await newPage(t)];
-  const webhook = await account.webhook(200, { headers: { Gone: "1", Same: "1", Turned: "1" } });
+  const webhook = await account.webhook(200, { headers: { Gone: "1", Turned: "1" } });
   const oauth = { token_url: `${webhook.receiver.url}/token`, client_id: "a", client_secret: "b" };
   const { template } = await row("select template from hookpost.templates where name = 'discord'");
 
   for (const [changes, words] of [
     [
-      { headers: { Same: "1", Turned: "2", New: "1" } },
+      { headers: { Turned: "2", New: "1" } },
       /Custom headers Gone was removed\. New was added\. Turned got a new value\.$/,
     ],
     [{ template }, /Template the ready one “Discord” Show the template$/],
@@ -111,7 +111,7 @@ test("History says what became of headers, the template and OAuth", async (t) =>
       /UTC OAuth turned on Token URL \S+\/token Client ID a Send the ID and secret In a Basic header$/,
     ],
     [
-      { oauth: { ...oauth, scope: "write", auth: "post" } },
+      { oauth: { ...oauth, client_secret: null, scope: "write", auth: "post" } },
       /UTC Scope none → write Send the ID and secret In a Basic header → In the body$/,
     ],
     [{ oauth: null }, /UTC OAuth turned off$/],
@@ -122,4 +122,20 @@ test("History says what became of headers, the template and OAuth", async (t) =>
     assert.match(await textOf(page, ".entry"), words);
   }
   await photograph(page, "history-in-words", { fullPage: true });
+});
+
+test("a large type is brief among others, and whole on its own page", async (t) => {
+  const fields = (count, schema) =>
+    Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}`, schema]));
+  await declare(t, "large", {
+    schema: { properties: fields(10, { properties: fields(10, { type: "string" }) }) },
+  });
+  await declare(t, "larger");
+  const [account, page] = [await newAccount(), await newPage(t)];
+  await page.goto(`${account.link}/events?search=large`);
+  assert.equal(await page.locator(".fields tbody tr").count(), 10);
+
+  await Promise.all([page.waitForEvent("load"), follow(page, "Show all of this type")]);
+
+  assert.equal(await page.locator(".fields tbody tr").count(), 110);
 });

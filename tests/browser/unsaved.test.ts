@@ -56,8 +56,8 @@ test("Pause and Resume keep what was typed, unsaved, and Enter still saves", asy
 
   for (const [button, status] of [
     ["Pause webhook", "paused"],
-    ["Resume", "active"],
-    ["Pause webhook", "paused"],
+    ["Resume", "paused"],
+    ["Resume and send what was missed", "paused"],
   ]) {
     await submit(page, button);
 
@@ -84,7 +84,7 @@ test("a header or client secret that was set elsewhere meanwhile is asked about"
   await page.getByLabel("Client secret").fill("mine");
 
   for (const text of [
-    /x-key was changed elsewhere/,
+    /X-Key was changed elsewhere/,
     /^Client secret: .* it was changed elsewhere/,
   ]) {
     await submit(page, "Save changes");

@@ -11,7 +11,9 @@ const RESET_AFTER: HeaderName = HeaderName::from_static("x-ratelimit-reset-after
 pub fn seconds(headers: &HeaderMap) -> Option<i32> {
     let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
     // Discord's is in seconds also where its `Retry-After` is in milliseconds.
-    let value = header(RESET_AFTER).or_else(|| header(RETRY_AFTER))?;
+    let reset_after =
+        header(RESET_AFTER).filter(|value| value.parse().is_ok_and(|seconds: f64| seconds > 0.0));
+    let value = reset_after.or_else(|| header(RETRY_AFTER))?;
     let seconds = if value.starts_with(|c: char| c.is_ascii_digit()) {
         value.parse().ok()?
     } else {
@@ -51,6 +53,20 @@ mod tests {
             let headers = headers.map(|(name, value)| (name, value.parse().unwrap()));
 
             assert_eq!(seconds(&HeaderMap::from_iter(headers)), expected, "{value}");
+        }
+    }
+
+    #[test]
+    fn discords_header_counts_only_if_it_names_a_wait() {
+        for (value, expected) in [("1.5", 2), ("0", 120), ("2m", 120), ("", 120)] {
+            let headers = [(RETRY_AFTER, "120"), (RESET_AFTER, value)];
+            let headers = headers.map(|(name, value)| (name, value.parse().unwrap()));
+
+            assert_eq!(
+                seconds(&HeaderMap::from_iter(headers)),
+                Some(expected),
+                "{value}"
+            );
         }
     }
 }

@@ -134,7 +134,7 @@
 
   // portal/assets/types.ts
   function narrow(list2, typed) {
-    const words = typed.toLowerCase().replaceAll("*", "").split(/\s+/);
+    const words = typed.toLowerCase().replaceAll(/[*"']/g, "").split(/\s+/);
     for (const choice2 of list2.querySelectorAll(".choice")) {
       choice2.hidden = !words.every((word) => choice2.textContent.toLowerCase().includes(word));
     }

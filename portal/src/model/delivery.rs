@@ -230,13 +230,14 @@ impl Missed {
     }
 }
 
-/// What keeps a webhook's events from arriving, before they have failed for good.
+/// How many of a webhook's events have not arrived, and what they wait for.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Trouble {
     pub webhook_id: Uuid,
     /// Where each count stops.
     pub most: u64,
+    pub failed: u64,
     pub retrying: u64,
     pub skipped: u64,
     /// They wait until `held_until`, or else behind a failing delivery such as `blocker`.
@@ -250,7 +251,8 @@ impl Trouble {
         self.blocked > 0 || self.held_until.is_some()
     }
 
-    pub fn exists(&self) -> bool {
+    /// Whether it has more than what has failed for good.
+    pub fn is_behind(&self) -> bool {
         self.holds_back() || self.retrying + self.skipped > 0
     }
 }

@@ -105,7 +105,9 @@ impl Text {
             _ => change.headers_before.as_deref(),
         };
         let sentence = |name: &String| {
-            let is_in = |names: Option<&[String]>| Some(names?.contains(name));
+            let is_in = |names: Option<&[String]>| {
+                Some(names?.iter().any(|known| known.eq_ignore_ascii_case(name)))
+            };
             let text = match (is_in(before), is_in(change.headers_after.as_deref())) {
                 (Some(false), _) => t.header_added,
                 (_, Some(false)) => t.header_removed,
@@ -114,7 +116,9 @@ impl Text {
             };
             self.fill(text, name)
         };
-        Vec::from_iter(names.iter().map(sentence)).join(" ")
+        // A name has no letter case.
+        let names = BTreeMap::from_iter(names.iter().map(|name| (name.to_ascii_lowercase(), name)));
+        Vec::from_iter(names.into_values().map(sentence)).join(" ")
     }
 
     fn template_value(&self, change: &Change, entry: Entry) -> Value {

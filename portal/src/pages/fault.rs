@@ -96,7 +96,7 @@ impl Fault {
                 return Ok(Self::general(t.fill(texts.fault_other, cause)));
             }
             (_, Some(Reason::Named(name, value))) if let Some(text) = t.refusal(&name) => {
-                (field, text, value)
+                (field, text, value.into())
             }
             _ => (field, "{}", cause),
         };

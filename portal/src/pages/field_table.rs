@@ -6,9 +6,9 @@ use std::ptr;
 
 use serde_json::Value;
 
-/// A larger schema is shown to the depth that fits.
-const MOST_ROWS: usize = 300;
 const MOST_LEVELS: usize = 8;
+/// Stands for the keys of a map.
+const ANY_NAME: &str = "*";
 const MOST_VALUES: usize = 20;
 /// Of the schemas that describe one value, by way of references and alternatives.
 const MOST_PARTS: usize = 50;
@@ -38,10 +38,12 @@ struct Walk<'a> {
     /// The schemas on the way to the present field, so that one which contains itself is shown once.
     way: Vec<&'a Value>,
     table: Table,
+    most_rows: usize,
 }
 
 impl Table {
-    pub fn of(components: &Value, root: &str) -> Self {
+    /// A larger schema is shown to the depth that fits.
+    pub fn of(components: &Value, root: &str, most_rows: usize) -> Self {
         let with_levels = |levels| {
             let table = Self {
                 rows: Vec::new(),
@@ -51,6 +53,7 @@ impl Table {
                 components,
                 way: Vec::new(),
                 table,
+                most_rows,
             };
             walk.add_fields(&walk.parts([(&components[root], true)]), "", levels);
             walk.table
@@ -58,7 +61,7 @@ impl Table {
         let mut table = with_levels(1);
         for levels in 2..=MOST_LEVELS {
             let deeper = with_levels(levels);
-            if deeper.rows.len() >= MOST_ROWS {
+            if deeper.rows.len() >= most_rows {
                 break;
             }
             table = deeper;
@@ -112,19 +115,24 @@ impl<'a> Walk<'a> {
                 .into_iter()
                 .flat_map(|fields| fields.keys());
             let required = items(&part["required"]).iter().filter_map(Value::as_str);
-            properties.map(String::as_str).chain(required)
+            let any_other = field(part, ANY_NAME).map(|_| ANY_NAME);
+            properties
+                .map(String::as_str)
+                .chain(required)
+                .chain(any_other)
         }));
         let length = self.way.len();
         self.way.extend(parts.iter().map(|(part, _)| *part));
         for name in names {
-            if levels == 0 || self.table.rows.len() == MOST_ROWS {
+            if levels == 0 || self.table.rows.len() == self.most_rows {
                 self.table.is_cut = true;
                 break;
             }
-            let field = parts.iter().filter_map(|(part, is_certain)| {
-                Some((part["properties"].get(name)?, *is_certain))
-            });
-            let field = self.parts(field);
+            let schemas = parts
+                .iter()
+                .filter_map(|(part, is_certain)| Some((field(part, name)?, *is_certain)));
+            let field = self.parts(schemas);
+            let item_parts = self.items_of(&field);
             let requires = |(part, is_certain): &Part| {
                 *is_certain
                     && items(&part["required"])
@@ -134,12 +142,12 @@ impl<'a> Walk<'a> {
             self.table.rows.push(Row {
                 parent: parent.to_owned(),
                 name: name.to_owned(),
-                kind: kind(&field, &self.items_of(&field)),
+                kind: kind(&field, &item_parts),
                 is_required: parts.iter().any(requires),
                 description: field
                     .iter()
                     .find_map(|(part, _)| Some(part["description"].as_str()?.to_owned())),
-                values: values(&field),
+                values: values(&[field.clone(), item_parts].concat()),
             });
             self.add_fields(&field, &format!("{parent}{name}."), levels - 1);
         }
@@ -153,6 +161,12 @@ impl<'a> Walk<'a> {
         }
         self.way.truncate(length);
     }
+}
+
+fn field<'a>(schema: &'a Value, name: &str) -> Option<&'a Value> {
+    let other =
+        Some(&schema["additionalProperties"]).filter(|other| name == ANY_NAME && other.is_object());
+    schema["properties"].get(name).or(other)
 }
 
 /// Those of an array, or else the value itself.
@@ -171,7 +185,8 @@ fn kind(parts: &[Part], item_parts: &[Part]) -> String {
         for name in items(&part["type"]).iter().filter_map(Value::as_str) {
             let name = match (name, part["format"].as_str()) {
                 ("array", _) => match kind(item_parts, &[]) {
-                    item if item.is_empty() || item.contains(' ') => name.to_owned(),
+                    item if item.is_empty() => name.to_owned(),
+                    item if item.contains(' ') => format!("({item})[]"),
                     item => format!("{item}[]"),
                 },
                 ("string", Some(format)) => format!("{name} ({format})"),
@@ -215,7 +230,7 @@ mod tests {
             );
             line.trim().to_owned()
         };
-        Table::of(&components, "root")
+        Table::of(&components, "root", 300)
             .rows
             .into_iter()
             .map(line)
@@ -230,6 +245,7 @@ mod tests {
             "root": {"type": "object", "required": ["at"], "properties": {
                 "at": {"type": ["null", "string"], "format": "date-time"},
                 "lines": {"type": "array", "items": {"type": "object", "properties": {"tags": {"type": "array", "items": {"type": "string"}}}}},
+                "map": {"additionalProperties": {"type": "array", "items": {"type": ["string", "null"], "enum": ["a"]}}},
                 "paid": {"oneOf": [card, {"properties": {"by": {"const": "cash"}}}]},
                 "user": {"anyOf": [user, {"type": "null"}]},
             }},
@@ -240,6 +256,8 @@ mod tests {
             "at! string (date-time) | null",
             "lines object[]",
             "lines[].tags string[]",
+            "map",
+            r#"map.* (string | null)[] "a""#,
             "paid",
             r#"paid.by  "card","cash""#,
             "paid.last4 string",
@@ -261,7 +279,7 @@ mod tests {
         };
         let components = Value::from_iter((0..40).map(level));
 
-        let table = Table::of(&components, "0");
+        let table = Table::of(&components, "0", 300);
 
         assert_eq!((table.rows.len(), table.is_cut), (3 + 9 + 27 + 81, true));
     }

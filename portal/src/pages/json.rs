@@ -6,7 +6,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use serde::de::IgnoredAny;
 
 /// A longer text is shown only as it is.
-const MOST_COLOURED_BYTES: usize = 64 * 1024;
+pub const MOST_COLOURED_BYTES: usize = 64 * 1024;
 /// Keeps the result in proportion to the input, however deep that is.
 const MOST_INDENTS: usize = 16;
 
@@ -57,13 +57,9 @@ pub fn indented(json: &str) -> String {
     parts.collect()
 }
 
-pub fn is_short(json: &str) -> bool {
-    json.len() <= MOST_COLOURED_BYTES
-}
-
 /// As HTML. None if it is not JSON, or too long.
 pub fn coloured(json: &str) -> Option<Safe<String>> {
-    let pieces = is_short(json).then(|| pieces(json))??;
+    let pieces = (json.len() <= MOST_COLOURED_BYTES).then(|| pieces(json))??;
     let marked = pieces.iter().map(|Piece { space, text, class }| {
         let Ok(text) = escape(text, Html);
         match class {

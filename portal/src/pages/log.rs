@@ -162,6 +162,8 @@ struct Failures<'a> {
 
 pub async fn of_failures(p: Visit, Query(filter): Query<Filter>) -> Result<Response> {
     let mut log = Log::read(&p, None, filter).await?;
+    // Its table has those that have failed for good.
+    log.troubles.retain(Trouble::is_behind);
     log.webhooks = Some(p.access.webhooks().await?);
     log.fault.render(&Failures { p: &p, log: &log })
 }

@@ -14,7 +14,6 @@ pub fn rendered(text: &str) -> Safe<String> {
     let mut link_ends = Vec::new();
     let events = parser(text).map(|event| match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-        Event::SoftBreak => Event::HardBreak,
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
         Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
         Event::Start(Tag::Heading { .. }) => markup("<p><strong>"),

@@ -100,9 +100,10 @@ pub struct Posted {
     without_skipped: bool,
     /// Set by the button that only counts.
     count: bool,
-    /// The meaning of the range that the page has counted, and when it did.
+    /// The meaning of the range that the page has counted, when it did, and how many it found.
     counted: Option<String>,
     counted_at: Option<Timestamp>,
+    shown: Option<u64>,
 }
 
 pub async fn start(
@@ -110,49 +111,44 @@ pub async fn start(
     Path(Id { id }): Path<Id>,
     Form(posted): Form<Posted>,
 ) -> Result<Response> {
-    let Posted {
-        since,
-        until,
-        without_skipped,
-        ..
-    } = posted;
     let typed = Typed {
-        since,
-        until,
-        without_skipped,
+        since: posted.since.clone(),
+        until: posted.until.clone(),
+        without_skipped: posted.without_skipped,
     };
-    if posted.count
-        || posted
-            .counted
-            .is_some_and(|counted| counted != typed.meaning())
-    {
-        let query = serde_urlencoded::to_string(&typed).map_err(Error::internal)?;
-        let notice = if posted.count {
-            "#counts"
-        } else {
-            "&done=recounted"
-        };
-        return p.go_to(&format!("/webhooks/{id}/recover?{query}{notice}"));
+    let query = serde_urlencoded::to_string(&typed).map_err(Error::internal)?;
+    if posted.count {
+        return p.go_to(&format!("/webhooks/{id}/recover?{query}#counts"));
     }
-    match recover(&p, id, &typed, posted.counted_at).await {
-        Ok(Recovered { queued }) => {
+    match recover(&p, id, &typed, posted).await {
+        Ok(Some(Recovered { queued })) => {
             p.go_to(&format!("/webhooks/{id}?done=recovered&count={queued}"))
         }
+        Ok(None) => p.go_to(&format!("/webhooks/{id}/recover?{query}&done=recounted")),
         Err(error) => draw(&p, id, typed, Err(error)).await,
     }
 }
 
-async fn recover(
-    p: &Page,
-    id: Uuid,
-    typed: &Typed,
-    counted_at: Option<Timestamp>,
-) -> Result<Recovered> {
+/// None if that would send what the page has not shown.
+async fn recover(p: &Page, id: Uuid, typed: &Typed, posted: Posted) -> Result<Option<Recovered>> {
     let Span { since, until } = typed.span()?;
+    if posted
+        .counted
+        .is_some_and(|counted| counted != typed.meaning())
+    {
+        return Ok(None);
+    }
+    let until = until.into_iter().chain(posted.counted_at).min();
+    if let Some(shown) = posted.shown
+        && typed.to_send(&p.access.missed(id, Span { since, until }).await?) > shown
+    {
+        return Ok(None);
+    }
+    let include_skipped = Some(!typed.without_skipped);
     let range = Recovery {
         since,
-        until: until.into_iter().chain(counted_at).min(),
-        include_skipped: Some(!typed.without_skipped),
+        until,
+        include_skipped,
     };
-    p.access.recover(id, range).await
+    p.access.recover(id, range).await.map(Some)
 }

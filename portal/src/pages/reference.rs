@@ -12,15 +12,31 @@ use super::field_table::Table;
 use super::page::{Page, Visit, render};
 use super::{json, markdown};
 use crate::error::Result;
-use crate::model::{Declared, Described, ExampleRequest, Webhook};
+use crate::model::{Declared, Described, EventType, ExampleRequest, RawJson, Webhook};
 use crate::typing::{is_blank, trimmed};
 
 const TYPES_ON_A_PAGE: usize = 20;
+/// How much is shown of a type among others, and of one that has the page to itself.
+const IN_BRIEF: Room = Room {
+    rows: 25,
+    json_bytes: 4096,
+};
+const IN_FULL: Room = Room {
+    rows: 300,
+    json_bytes: json::MOST_COLOURED_BYTES,
+};
+
+struct Room {
+    rows: usize,
+    json_bytes: usize,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Wanted {
     search: String,
+    /// One type, in place of a search.
+    event: Option<String>,
     /// From 1.
     page: usize,
 }
@@ -30,6 +46,7 @@ pub struct Wanted {
 struct Reference<'a> {
     p: &'a Page,
     search: &'a str,
+    is_narrowed: bool,
     has_types: bool,
     request: ExampleRequest,
     /// The types that match the search.
@@ -61,10 +78,31 @@ impl Reference<'_> {
         (self.page + 1) * TYPES_ON_A_PAGE < self.found.len()
     }
 
+    fn is_alone(&self) -> bool {
+        self.types.len() == 1
+    }
+
+    fn room(&self) -> Room {
+        if self.is_alone() { IN_FULL } else { IN_BRIEF }
+    }
+
+    fn fits(&self, json: &RawJson) -> bool {
+        json.get().len() <= self.room().json_bytes
+    }
+
+    /// Whether more is to be seen of it on its own page.
+    fn has_more(&self, declared: &EventType, table: &Option<Table>) -> bool {
+        let mut parts = declared.schema.iter().chain(&declared.example);
+        !self.is_alone()
+            && (table.as_ref().is_some_and(|table| table.is_cut)
+                || parts.any(|json| !self.fits(json)))
+    }
+
     /// None for a schema without fields, and for one that is nested too deeply to be read.
     fn table(&self, described: &Described) -> Option<Table> {
         let components = serde_json::from_str(described.components.get()).ok()?;
-        Some(Table::of(&components, &described.root)).filter(|table| !table.rows.is_empty())
+        Some(Table::of(&components, &described.root, self.room().rows))
+            .filter(|table| !table.rows.is_empty())
     }
 }
 
@@ -80,7 +118,10 @@ fn matches(declared: &Declared, search: &str) -> bool {
 
 pub async fn show(p: Visit, Query(wanted): Query<Wanted>) -> Result<Response> {
     let (declared, search) = (p.access.declared().await?, trimmed(&wanted.search));
-    let matching = declared.iter().filter(|declared| matches(declared, search));
+    let matching = declared.iter().filter(|declared| match &wanted.event {
+        Some(event) => declared.event == *event,
+        None => matches(declared, search),
+    });
     let mut found = Vec::from_iter(matching.map(|declared| declared.event.as_str()));
     found.dedup();
     let page = wanted
@@ -92,6 +133,7 @@ pub async fn show(p: Visit, Query(wanted): Query<Wanted>) -> Result<Response> {
     render(&Reference {
         p: &p,
         search,
+        is_narrowed: !search.is_empty() || wanted.event.is_some(),
         has_types: !declared.is_empty(),
         request: p.access.example_request().await?,
         found,

@@ -286,13 +286,14 @@ impl Typed {
             (&self.audience, &before.audience),
             (&self.resource, &before.resource),
         ];
-        let new_option = options
-            .into_iter()
-            .find_map(|(now, before)| filled(now).filter(|_| now != before));
-        filled(&self.token_url)
-            .or(filled(&self.client_id))
-            .or(filled(&self.client_secret))
-            .or(new_option)?;
+        let has_new_option = self.client_auth != before.client_auth
+            || options
+                .into_iter()
+                .any(|(now, before)| filled(now).is_some() && now != before);
+        let client = [&self.token_url, &self.client_id, &self.client_secret];
+        if !has_new_option && client.into_iter().all(|text| filled(text).is_none()) {
+            return None;
+        }
         Some(Oauth {
             token_url: self.token_url.clone(),
             client_id: self.client_id.clone(),

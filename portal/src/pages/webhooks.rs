@@ -21,6 +21,10 @@ struct List<'a> {
 }
 
 impl List<'_> {
+    fn is_behind(&self, webhook: &Webhook) -> bool {
+        self.trouble_of(webhook).is_some_and(Trouble::is_behind)
+    }
+
     fn trouble_of(&self, webhook: &Webhook) -> Option<&Trouble> {
         self.troubles
             .iter()
@@ -62,10 +66,13 @@ pub async fn resume(
     Path(Id { id }): Path<Id>,
     Form(typed): Form<Typed>,
 ) -> Result<Response> {
+    // What is sent at once would go by the stored settings, and not by those that the form shows.
+    if typed.is_edited(p.t) {
+        return form::keep(&p, id, typed, p.t.forms.not_resumed).await;
+    }
     let recover = typed.recover;
     p.access.resume_webhook(id, Resumption { recover }).await?;
     match recover {
-        _ if typed.is_edited(p.t) => form::keep(&p, id, typed, p.t.forms.resumed_unsaved).await,
         Some(true) => p.go_to(&format!("/webhooks/{id}?done=resumed_and_recovered")),
         _ => p.go_to(&format!("/webhooks/{id}/recover?done=resumed")),
     }

@@ -47,8 +47,8 @@ async fn webhook_for(app: &App, chat: &str) -> Webhook {
 #[tokio::test]
 async fn each_service_takes_any_payload() {
     let app = App::start().await;
-    let services: [(&str, fn(&Request) -> bool); 3] = [
-        ("slack", slack_takes),
+    let services = [
+        ("slack", slack_takes as fn(&Request) -> bool),
         ("discord", discord_takes),
         ("teams", teams_takes),
     ];

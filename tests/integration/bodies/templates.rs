@@ -166,6 +166,7 @@ async fn a_template_that_cannot_work_is_refused_with_the_cause() {
         (json!("{{data.a/b}}"), "is not a path"),
         (json!(["{{event}} and {{data.a}"]), "is not a path"),
         (json!("{{data | max 0}}"), "is not a path"),
+        (json!("{{data|slack|slack|max 9}}"), "the same filter twice"),
         (json!("{{data | upper}}"), "is not a path"),
         (json!("{{data | default you}}"), "is not a path"),
         (json!("{{event.type}}"), "can never have a value"),
@@ -241,6 +242,27 @@ async fn a_body_over_two_mebibytes_fails_for_good_and_holds_up_no_other() {
     );
     assert_contains(&large.error.unwrap(), "over 2 MiB");
     assert_eq!(webhook.request_count(), 1);
+}
+
+#[tokio::test]
+async fn cutting_a_large_value_again_and_again_fails_like_a_body_that_is_too_large() {
+    let app = App::start().await;
+
+    for (times, status) in [(4, "succeeded"), (400, "failed")] {
+        let template = json!("{{data.a|max 1}}".repeat(times));
+        app.webhook_with(status, 200, &format!("template => '{template}'"))
+            .await;
+        let event = app
+            .emit_in(status, "a", json!({"a": ["x".repeat(1_000_000)]}))
+            .await;
+
+        assert_eq!(
+            app.wait_for_end(app.delivery_of(&event).await.id)
+                .await
+                .state(),
+            (status, 1)
+        );
+    }
 }
 
 #[tokio::test]

@@ -19,8 +19,8 @@ texts! {
     done_not_resent: "It was not sent once more, since the delivery had changed after the page was loaded.",
         "Es wurde nicht noch einmal gesendet, da sich die Zustellung seit dem Laden der Seite geändert hatte.";
     done_resent: "The delivery was queued again.", "Die Zustellung wurde erneut eingereiht.";
-    done_recounted: "Nothing was sent yet, since you had changed the range. This is what it holds.",
-        "Noch wurde nichts gesendet, da Sie die Auswahl geändert hatten. Dies ist ihr Inhalt.";
+    done_recounted: "Nothing was sent yet, since the range or what it holds had changed. This is the new count.",
+        "Noch wurde nichts gesendet, da sich die Auswahl oder ihr Inhalt geändert hatte. Dies ist die neue Zählung.";
     done_revoked: "The key is revoked.", "Der Schlüssel ist widerrufen.";
     done_recovered: "{} deliveries were queued.", "{} Zustellungen wurden eingereiht.";
     done_recovered_one: "One delivery was queued.", "Eine Zustellung wurde eingereiht.";
@@ -60,8 +60,8 @@ texts! {
     fault_two_templates: "You have typed a template and also chosen the ready one “{}”. Empty this field to use the ready one, or choose to keep the template.",
         "Sie haben eine Vorlage eingegeben und zugleich die fertige „{}“ gewählt. Leeren Sie dieses Feld, um die fertige zu verwenden, oder behalten Sie Ihre Vorlage bei.";
     paused_unsaved: "The webhook is paused. Your changes below are not saved yet.", "Der Webhook ist pausiert. Ihre Änderungen unten sind noch nicht gespeichert.";
-    resumed_unsaved: "The webhook is active again. Your changes below are not saved yet.",
-        "Der Webhook ist wieder aktiv. Ihre Änderungen unten sind noch nicht gespeichert.";
+    not_resumed: "The webhook is still paused. Your changes below are not saved yet: save them first, or open Settings again to drop them.",
+        "Der Webhook ist noch pausiert. Ihre Änderungen unten sind noch nicht gespeichert: Speichern Sie zuerst, oder öffnen Sie die Einstellungen neu, um sie zu verwerfen.";
     it: "it", "es";
     empty: "nothing", "leer";
     fault_limit: "The account {}", "Das Konto hat seine Obergrenze erreicht. Entfernen Sie zuerst einen anderen Eintrag.";

@@ -72,6 +72,8 @@ texts! {
     why_discarded: "The sender has withdrawn it.", "Der Absender hat es zurückgezogen.";
 
     // What has not arrived yet
+    failed_one: "One delivery has failed, and can be recovered.", "Eine Zustellung ist fehlgeschlagen und lässt sich nachholen.";
+    failed_many: "{} deliveries have failed, and can be recovered.", "{} Zustellungen sind fehlgeschlagen und lassen sich nachholen.";
     retrying_one: "One delivery is failing and being retried.", "Eine Zustellung schlägt fehl und wird wiederholt.";
     retrying_many: "{} deliveries are failing and being retried.", "{} Zustellungen schlagen fehl und werden wiederholt.";
     skipped_one: "One event was skipped in a pause, and can be recovered.", "Ein Ereignis wurde in einer Pause ausgelassen und lässt sich nachholen.";

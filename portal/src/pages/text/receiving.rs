@@ -52,9 +52,10 @@ texts! {
     no_type_matches: "No type matches", "Kein Typ passt";
     field: "Field", "Feld";
     field_type: "Type", "Typ";
-    required: "required", "immer vorhanden";
+    required: "required", "Pflichtfeld";
     more_fields: "Further fields are in the schema.", "Weitere Felder stehen im Schema.";
-    long_schema: "It is too long for this page, and is in the OpenAPI download.", "Es ist zu lang für diese Seite und steht im OpenAPI-Download.";
+    show_all: "Show all of this type", "Alles zu diesem Typ anzeigen";
+    long_schema: "The JSON Schema is too long for this page, and is in the OpenAPI download.", "Das JSON-Schema ist zu lang für diese Seite und steht im OpenAPI-Download.";
     send_to: "Send to", "Senden an";
     send_example: "Send as a test", "Als Test senden";
     previous_page: "Previous page", "Vorige Seite";

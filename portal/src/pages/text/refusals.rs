@@ -72,6 +72,7 @@ pub const GERMAN: &[(&str, &str)] = &[
         "no_value",
         "{} kann nie einen Wert haben: Nur data hat weitere Teile.",
     ),
+    ("filter_twice", "{} hat denselben Filter zweimal."),
     // Headers and OAuth
     ("header_name", "„{}“ ist kein gültiger Header-Name."),
     (

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{ENTRIES, Watching};
-use crate::support::ManualWorker;
+use crate::support::{ManualWorker, Role};
 
 const FILL: &str = "
     create function fill() returns trigger language plpgsql as $$
@@ -83,6 +83,12 @@ async fn it_waits_through_the_old_keys_retry_and_the_log_says_for_what() {
             .one::<bool>(waits_for, &[&failed[0].delivery])
             .await
     );
+    assert_eq!(
+        watching
+            .one::<i64>("select blocked from hookpost.health", &[])
+            .await,
+        1
+    );
     watching.app.pass_time("2 minutes").await;
     assert_eq!(rounds(&worker).await, json!([["created 1"], ["updated 2"]]));
 }
@@ -161,4 +167,54 @@ async fn what_an_earlier_trigger_does_stays_first_and_a_pause_keeps_the_order() 
         ["updated 1"]
     ]);
     assert_eq!(rounds(&worker).await, expected);
+}
+
+#[tokio::test]
+async fn a_row_that_takes_a_freed_key_waits_for_the_change_that_freed_it() {
+    let (watching, worker) = ordered(ENTRIES).await;
+
+    watching.run("insert into entries values (1, 'a'); update entries set id = 2; insert into entries values (1, 'a')").await;
+
+    assert_eq!(
+        rounds(&worker).await,
+        json!([["created 1"], ["updated 2"], ["created 1"]])
+    );
+}
+
+#[tokio::test]
+async fn the_events_that_those_triggers_emit_by_hand_keep_their_own_order() {
+    let emitting = "
+        create function tell() returns trigger language plpgsql as $$
+        begin perform hookpost.emit('a', 'entry.' || tg_argv[0], '{}', ordering_key => 'own'); return null; end $$;
+        create trigger first after update on entries for each row execute function tell('first');
+        create trigger zzz_second after insert on entries for each row execute function tell('second')";
+    let (watching, worker) = ordered(&format!("{ENTRIES}; {FILL}; {emitting}")).await;
+
+    watching.run("insert into entries values (1, 'a')").await;
+
+    assert_eq!(
+        rounds(&worker).await,
+        json!([["created 1", "first null"], ["second null", "updated 1"]])
+    );
+}
+
+#[tokio::test]
+async fn serializable_writers_do_not_conflict_over_a_watch() {
+    let (watching, _) = ordered(ENTRIES).await;
+    let other = watching.app.connect(Role::App).await;
+
+    for (writer, id) in [(&watching.owner, 1), (&other, 2)] {
+        writer
+            .run(&format!(
+                "begin isolation level serializable; insert into entries values ({id}, 'a')"
+            ))
+            .await;
+    }
+    for (writer, id) in [(&watching.owner, 3), (&other, 4)] {
+        writer
+            .run(&format!("insert into entries values ({id}, 'a'); commit"))
+            .await;
+    }
+
+    assert_eq!(watching.count("hookpost.events").await, 4);
 }

@@ -15,8 +15,7 @@ use serde::Deserialize;
 use tokio::time::{Instant, timeout_at};
 use uuid::Uuid;
 
-pub use self::response::Answer;
-use self::response::Excerpt;
+pub use self::response::{Answer, Purpose};
 pub use self::transport::Network;
 use self::transport::{Exchange, Transport};
 use crate::failure::Failure;
@@ -27,12 +26,6 @@ use crate::tokens::{Grant, Tokens};
 
 const STANDARD_HEADERS: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 const SVIX_HEADERS: [&str; 3] = ["svix-id", "svix-timestamp", "svix-signature"];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Delivery,
-    Test,
-}
 
 /// What came of one request. What follows from it is the database's decision.
 #[derive(Debug)]
@@ -124,10 +117,6 @@ impl Sender {
     }
 
     pub async fn send(&self, request: &Request, purpose: Purpose) -> Outcome {
-        let excerpt = match purpose {
-            Purpose::Delivery => Excerpt::UnlessSuccess,
-            Purpose::Test => Excerpt::Always,
-        };
         let started_at = Instant::now();
         let deadline = started_at + self.transport.time_limit;
         let head = self.head(request, purpose, deadline).await;
@@ -141,7 +130,7 @@ impl Sender {
                 };
                 Ok(self
                     .transport
-                    .finish(exchange, excerpt, confidential, deadline)
+                    .finish(exchange, purpose, confidential, deadline)
                     .await)
             }
             Err(failure) => Err(Box::pin(self.transport.blame(failure)).await),

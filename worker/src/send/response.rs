@@ -32,22 +32,22 @@ pub struct Answer {
     pub instruction: Option<String>,
 }
 
-/// Of which responses the start of the body is kept.
+/// A test keeps the start of any response's body, and a delivery only that of a failure.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Excerpt {
-    Always,
-    UnlessSuccess,
+pub enum Purpose {
+    Delivery,
+    Test,
 }
 
 /// The head has settled the outcome, so no fault of the body matters.
 pub async fn read(
     mut response: Response,
-    excerpt: Excerpt,
+    purpose: Purpose,
     confidential: impl FnOnce() -> Confidential,
     deadline: Instant,
 ) -> Answer {
     let status = response.status();
-    let is_kept = excerpt == Excerpt::Always || !status.is_success();
+    let is_kept = purpose == Purpose::Test || !status.is_success();
     let patience = if is_kept {
         EXCERPT_PATIENCE
     } else {

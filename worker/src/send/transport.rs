@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use url::{Host, Position, Url};
 
 use super::clients::{IdleClients, Route, client_for};
-use super::response::{self, Answer, Excerpt};
+use super::response::{self, Answer, Purpose};
 use crate::failure::Failure;
 use crate::guard::Guard;
 use crate::hide::Confidential;
@@ -121,11 +121,11 @@ impl Transport {
     pub async fn finish(
         &self,
         exchange: Exchange,
-        excerpt: Excerpt,
+        purpose: Purpose,
         confidential: impl FnOnce() -> Confidential,
         deadline: Instant,
     ) -> Answer {
-        let answer = response::read(exchange.response, excerpt, confidential, deadline).await;
+        let answer = response::read(exchange.response, purpose, confidential, deadline).await;
         if let Some((route, client)) = exchange.reusable {
             self.idle.keep(route, client, self.network.idle_connections);
         }

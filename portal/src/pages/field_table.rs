@@ -60,6 +60,9 @@ impl Table {
         };
         let mut table = with_levels(1);
         for levels in 2..=MOST_LEVELS {
+            if !table.is_cut {
+                break;
+            }
             let deeper = with_levels(levels);
             if deeper.rows.len() >= most_rows {
                 break;

@@ -117,7 +117,7 @@ begin
   if not found then
     raise no_data_found using message = concat('event: ', hookpost_private.shown(event), ' is not declared',
       case when version is not null then ' in version ' || hookpost_private.shown(version) end,
-      (select '. It is in ' || string_agg(t.version, ', ' order by t.created_at) from hookpost_private.event_types t where t.type = hookpost_private.trimmed(event)));
+      '. It is in ' || hookpost_private.declared_versions(hookpost_private.trimmed(event)));
   end if;
   return declared;
 end

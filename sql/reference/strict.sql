@@ -22,6 +22,13 @@ return case
   else hookpost_private.refuse_type(argument, type)
 end;
 
+-- For a message. Null if the type is not declared.
+create or replace function hookpost_private.declared_versions(event text)
+returns text
+language sql
+stable
+return (select string_agg(t.version, ', ' order by t.created_at) from hookpost_private.event_types t where t.type = event);
+
 -- The setting strict_event_types.
 create or replace function hookpost_private.require_declared(event text, version text)
 returns void
@@ -39,7 +46,7 @@ begin
     return;
   elsif exists (select from hookpost_private.event_types t where t.type = event) then
     perform hookpost_private.refuse('version', format('%s is not a declared version of %s', hookpost_private.shown(version), event),
-      (select 'Its versions are ' || string_agg(t.version, ', ' order by t.created_at) from hookpost_private.event_types t where t.type = event) || '. ' || hint);
+      'Its versions are ' || hookpost_private.declared_versions(event) || '. ' || hint);
   end if;
   perform hookpost_private.refuse('event', format('%s is not declared', event), hint);
 end

@@ -73,6 +73,7 @@ language plpgsql
 as $$
 declare
   argument constant text := 'ca_certificate';
+  other_block text;
   block record;
   checked text[];
 begin
@@ -84,9 +85,10 @@ begin
   elsif given like '%PRIVATE KEY-----%' then
     perform hookpost_private.refuse_for('private_key', '', argument, 'contains a private key',
       'Give the certificate alone, and keep the key to yourself.');
-  elsif given ~ '-----BEGIN (TRUSTED CERTIFICATE|X509 CERTIFICATE|PKCS7)-----' then
-    perform hookpost_private.refuse_for('other_block', substring(given from 'BEGIN (TRUSTED CERTIFICATE|X509 CERTIFICATE|PKCS7)'), argument,
-      format('has a %s, which is not read', substring(given from 'BEGIN (TRUSTED CERTIFICATE|X509 CERTIFICATE|PKCS7)')),
+  end if;
+  other_block := substring(given from '-----BEGIN (TRUSTED CERTIFICATE|X509 CERTIFICATE|PKCS7)-----');
+  if other_block is not null then
+    perform hookpost_private.refuse_for('other_block', other_block, argument, format('has a %s, which is not read', other_block),
       'Convert it with openssl x509, or with openssl pkcs7 -print_certs.');
   end if;
   for block in

@@ -96,9 +96,16 @@ async fn the_strict_setting_reaches_open_sessions_and_accounts_without_webhooks(
         (refusal.code().code(), refusal.message()),
         ("22023", "event: a.typo is not declared")
     );
+    let refusal = app.refusal(emit, &[&"a.made", &"2"]).await;
     assert_eq!(
-        app.refusal(emit, &[&"a.made", &"2"]).await.message(),
+        refusal.message(),
         "version: \"2\" is not a declared version of a.made"
+    );
+    assert!(refusal.hint().unwrap().starts_with("Its versions are 1. "));
+    let delete = "select hookpost.delete_event_type('a.made', '2')";
+    assert_eq!(
+        app.refusal(delete, &[]).await.message(),
+        "event: \"a.made\" is not declared in version \"2\". It is in 1"
     );
 
     db.run("update hookpost.settings set brand = 'Other'").await;

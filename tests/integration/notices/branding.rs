@@ -55,13 +55,7 @@ async fn they_dress_the_mail_and_change_no_header() {
     let app = app_with_contacts("{a@example.com}").await;
     app.set("display_name = 'Zeit <b>& 100%s'").await;
     let webhook = app.webhook_answering(410).await;
-    let flags = [
-        "--smtp-url",
-        &smtp.smtp_url(),
-        "--mail-from",
-        "hooks@example.com",
-    ];
-    let _worker = app.start_worker(&flags).await;
+    let _worker = app.start_mailing_worker(&smtp).await;
     app.emit_one().await;
     smtp.wait_for_mails(1).await;
 

@@ -2,13 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{App, MailServer, ManualWorker, Process};
-
-async fn start_mailing_worker(app: &App, smtp: &MailServer) -> Process {
-    let smtp_url = smtp.smtp_url();
-    app.start_worker(&["--smtp-url", &smtp_url, "--mail-from", "hooks@example.com"])
-        .await
-}
+use crate::support::{App, MailServer, ManualWorker};
 
 /// Accounts `h1` and up, each with a contact and a webhook. No worker but a manual one may run.
 async fn with_hosts(count: i32, url: &str) -> (App, ManualWorker) {
@@ -55,7 +49,7 @@ async fn contacts_are_mailed_in_their_language_after_an_hour_of_failures() {
         app.webhook_with(account, 500, "").await;
         app.emit_in(account, "a.made", json!({})).await;
     }
-    let _worker = start_mailing_worker(&app, &smtp).await;
+    let _worker = app.start_mailing_worker(&smtp).await;
     app.wait_for(
         "select count(failing_since) = 2 from hookpost.webhooks",
         &[],

@@ -60,14 +60,7 @@ async fn the_mail_of_that_pause_names_the_header() {
         SVIX,
     )
     .await;
-    let _worker = app
-        .start_worker(&[
-            "--smtp-url",
-            &smtp.smtp_url(),
-            "--mail-from",
-            "hooks@example.com",
-        ])
-        .await;
+    let _worker = app.start_mailing_worker(&smtp).await;
 
     app.emit("a").await;
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio_postgres::Row;
 use uuid::Uuid;
 
-use super::{Answer, Database, Endpoint, Process, Receiver, Role, eventually, test_ca};
+use super::{Answer, Database, Endpoint, MailServer, Process, Receiver, Role, eventually, test_ca};
 
 /// The account of every helper that takes none.
 pub const ACCOUNT: &str = "acme";
@@ -61,6 +61,13 @@ impl App {
         let worker = Process::spawn(self.worker_command(flags));
         worker.wait_for_log("worker started").await;
         worker
+    }
+
+    #[must_use]
+    pub async fn start_mailing_worker(&self, smtp: &MailServer) -> Process {
+        let smtp_url = smtp.smtp_url();
+        self.start_worker(&["--smtp-url", &smtp_url, "--mail-from", "hooks@example.com"])
+            .await
     }
 
     #[must_use]

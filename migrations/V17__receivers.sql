@@ -6,7 +6,7 @@ drop view if exists hookpost_private.destinations;
 drop routine if exists
   hookpost_private.placeholder_path, hookpost_private.content_type, hookpost_private.store_event, hookpost_private.watched_events,
   hookpost_private.portal_preview, hookpost_private.example_envelope, hookpost_private.portal_stats, hookpost_private.delivery_json,
-  hookpost_private.refuse_by_setting, hookpost_private.pause_for, hookpost_private.finish_test;
+  hookpost_private.refuse_by_setting, hookpost_private.pause_for, hookpost_private.finish_test, hookpost_private.finish_mail;
 
 -- `token_status_code` is that of a token URL which gave no token, and `instruction` the answer's header webhook-delivery.
 alter type hookpost_private.report add attribute token_status_code smallint, add attribute instruction text;

@@ -81,10 +81,10 @@ return case step
 end is true;
 
 -- A mail that is neither taken nor refused for good is tried again: soon if the server is away, and
--- hourly if it said no.
+-- hourly if it said no. False while another transaction holds the mail. The worker then brings the result again.
 -- grant: worker
 create or replace function hookpost_private.finish_mail(mail uuid, error text, step text, reply text)
-returns void
+returns boolean
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
@@ -92,18 +92,17 @@ as $$
 declare
   ended hookpost_private.mails;
 begin
-  -- A transaction that holds them is deleting them. If it rolls back, the mail is handed out again.
   perform from hookpost_private.mails m join hookpost_private.accounts a on a.key = m.account_key
   where m.id = mail
   for key share of a skip locked for update of m skip locked;
   if not found then
-    return;
+    return not exists (select from hookpost_private.mails m where m.id = mail);
   elsif error is not null and not hookpost_private.is_final_refusal(step, reply) then
     update hookpost_private.mails m
     set error = finish_mail.error,
       due_at = hookpost_private.steady_now() + case when reply ~ '^5' then interval '1 hour' else interval '1 second' * 2 ^ least(m.tries - 1, 8) end
     where m.id = mail;
-    return;
+    return true;
   end if;
 
   delete from hookpost_private.mails m where m.id = mail returning m.* into ended;
@@ -114,5 +113,6 @@ begin
     values (ended.account_key, lower(ended.recipient), finish_mail.error)
     on conflict (account_key, contact) do update set error = excluded.error, refused_at = excluded.refused_at;
   end if;
+  return true;
 end
 $$;

@@ -96,13 +96,17 @@ begin
 end
 $$;
 
+-- False while another transaction holds the test. The worker then brings the result again.
 -- grant: worker
 create or replace function hookpost_private.finish_test(test uuid, duration_ms integer, status_code smallint, error text, response text)
-returns void
-language sql
+returns boolean
+language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
-begin atomic
+as $$
+begin
   update hookpost_private.tests set outcome = (status_code, duration_ms, error, response)::hookpost.test_outcome
   where id = (select t.id from hookpost_private.tests t where t.id = test for no key update skip locked);
-end;
+  return found or not exists (select from hookpost_private.tests t where t.id = test);
+end
+$$;

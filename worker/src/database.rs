@@ -111,11 +111,12 @@ impl Database {
         Ok(rows.and_then(|mut rows| rows.pop()))
     }
 
-    /// Records an outcome that is lost unless it is recorded, and so tries for a while.
+    /// Records an outcome that is lost unless it is recorded, and so tries for a while. The call answers
+    /// false while its row is held: by the application, or by a worker that has lost the race to claim it.
     pub async fn record(&self, sql: &str, parameters: &Parameters<'_>) -> Result<()> {
         let give_up_at = Instant::now() + 2 * CALL_TIMEOUT;
-        while self.rows(sql, parameters, |_| Ok(())).await?.is_none() && Instant::now() < give_up_at
-        {
+        while self.answer(sql, parameters).await? != Some(true) && Instant::now() < give_up_at {
+            sleep(PAUSE_AFTER_FAULT).await;
         }
         Ok(())
     }

@@ -130,7 +130,7 @@ async fn finish(worker: &Worker, mail: &Mail, error: Option<anyhow::Error>) -> R
         Some(error) => tracing::warn!(mail = %mail.id, "a mail will be tried again: {error}"),
         None => tracing::info!(mail = %mail.id, "sent a mail"),
     }
-    let sql = "select from hookpost_private.finish_mail($1, $2, $3, $4)";
+    let sql = "select to_json(hookpost_private.finish_mail($1, $2, $3, $4))";
     let parameters = [
         (&mail.id as _, Type::UUID),
         (&error as _, Type::TEXT),

@@ -69,7 +69,8 @@ pub async fn clean(worker: &Worker) -> Result<()> {
             (&next_event as _, Type::INT8),
             (&cleaned as _, Type::JSON),
         ];
-        worker.database.record(sql, &parameters).await?;
+        // After a fault, the same batch comes again.
+        worker.database.rows(sql, &parameters, |_| Ok(())).await?;
     }
 }
 

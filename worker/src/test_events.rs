@@ -47,7 +47,7 @@ async fn claim(worker: &Worker, open: usize) -> Result<Vec<Request>> {
 
 async fn send(worker: Arc<Worker>, sender: Arc<Sender>, request: Request) -> Result<()> {
     let outcome = sender.send(&request, Purpose::Test).await;
-    let sql = "select from hookpost_private.finish_test($1, $2, $3, $4, $5)";
+    let sql = "select to_json(hookpost_private.finish_test($1, $2, $3, $4, $5))";
     let parameters = [
         (&request.delivery as _, Type::UUID),
         (&outcome.duration_ms() as _, Type::INT4),

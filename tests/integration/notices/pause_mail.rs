@@ -1,6 +1,11 @@
 //! The mail about an automatic pause, through a real mail server.
 
-use crate::support::{ACCOUNT, App, MailServer, Peer, Process, Wire, assert_contains, until};
+use tokio::io::copy_bidirectional;
+use tokio::net::TcpStream;
+
+use crate::support::{
+    ACCOUNT, App, Gate, MailServer, Peer, Process, Role, Wire, assert_contains, until,
+};
 
 pub async fn app_with_contacts(contacts: &str) -> App {
     let app = App::without_worker().await;
@@ -166,6 +171,40 @@ async fn a_mail_server_that_hangs_delays_no_delivery() {
     );
 
     assert!(!workers[0].log().contains("tried again"));
+}
+
+/// A worker that loses the race for a mail still holds its row until it commits.
+#[tokio::test]
+async fn a_mail_that_is_taken_while_another_transaction_holds_it_is_not_sent_again() {
+    let (smtp, gate) = (MailServer::start().await, Gate::default());
+    let (port, relay_gate) = (smtp.smtp_port(), gate.clone());
+    let relay = Wire::start(move |mut peer: Peer| {
+        let gate = relay_gate.clone();
+        async move {
+            gate.opened().await;
+            let mut server = TcpStream::connect(("127.0.0.1", port)).await?;
+            copy_bidirectional(&mut peer.stream, &mut server).await
+        }
+    })
+    .await;
+    let app = app_with_contacts("{ops@example.com}").await;
+    let workers = start_workers(&app, 1, &format!("smtp://{}", relay.address)).await;
+    let other = app.webhook_with("other", 200, "").await;
+    app.webhook_answering(410).await;
+    app.emit("a").await;
+    until("the mail's connection", async || relay.connections() == 1).await;
+
+    let rival = app.connect(Role::Owner).await;
+    rival
+        .run("begin; select from hookpost_private.mails for no key update")
+        .await;
+    gate.open();
+    workers[0].wait_for_log("sent a mail").await;
+    app.assert_served("other", &other).await;
+    rival.run("commit").await;
+
+    wait_for_empty_outbox(&app).await;
+    assert_eq!(smtp.mails().len(), 1);
 }
 
 #[tokio::test]

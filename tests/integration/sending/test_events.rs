@@ -4,11 +4,15 @@ use tokio_postgres::Row;
 use uuid::Uuid;
 
 use super::signing::assert_signed_by;
-use crate::support::{ACCOUNT, Answer, App, Gate, eventually};
+use crate::support::{ACCOUNT, Answer, App, Gate, Role, eventually};
 
 /// Sends a test and waits for its result.
 pub async fn run_test(app: &App, webhook: Uuid) -> Row {
     let test: Uuid = app.one("select hookpost.send_test($1)", &[&webhook]).await;
+    wait_for_result(app, test).await
+}
+
+async fn wait_for_result(app: &App, test: Uuid) -> Row {
     let sql = "select * from hookpost.test_result($1)";
     eventually("the test's result", async || {
         app.rows(sql, &[&test]).await.pop()
@@ -124,4 +128,32 @@ async fn a_test_has_no_result_until_it_ends_and_is_interrupted_if_its_worker_die
     app.pass_time("11 minutes").await;
 
     assert_eq!(app.one::<String>(error, &[&test]).await, "interrupted");
+}
+
+/// A worker that loses the race for a test still holds its row until it commits.
+#[tokio::test]
+async fn a_result_that_comes_while_another_transaction_holds_the_test_is_kept() {
+    let app = App::start().await;
+    let other = app.webhook_with("other", 200, "").await;
+    let rival = app.connect(Role::Owner).await;
+
+    for holding in [
+        "select from hookpost_private.tests for no key update",
+        "select hookpost.delete_account('acme')",
+    ] {
+        let gate = Gate::default();
+        let answer = Answer::status(204).after(&gate);
+        let webhook = app.webhook_answering(answer).await;
+        let sql = "select hookpost.send_test($1)";
+        let test: Uuid = app.one(sql, &[&webhook.id]).await;
+        webhook.first_request().await;
+
+        rival.run(&format!("begin; {holding}")).await;
+        gate.open();
+        app.assert_served("other", &other).await;
+        rival.run("rollback").await;
+
+        let result = wait_for_result(&app, test).await;
+        assert_eq!(result.get::<_, Option<i32>>("status_code"), Some(204));
+    }
 }

@@ -72,6 +72,11 @@ impl Gate {
     pub fn open(&self) {
         self.0.send_replace(true);
     }
+
+    pub async fn opened(&self) {
+        let mut state = self.0.subscribe();
+        state.wait_for(|&is_open| is_open).await.unwrap();
+    }
 }
 
 /// A response. A bare status converts into one.
@@ -193,11 +198,7 @@ impl Endpoint {
         };
         let _open = Open(self);
         if let Some(gate) = &answer.gate {
-            gate.0
-                .subscribe()
-                .wait_for(|&is_open| is_open)
-                .await
-                .unwrap();
+            gate.opened().await;
         }
         let mut response = http::Response::builder().status(answer.status);
         for (name, value) in answer.headers {

@@ -4,14 +4,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import {
-  PHONE,
   declare,
   eventually,
   follow,
   newAccount,
   newPage,
   passTime,
+  PHONE,
   photograph,
+  resultOf,
   row,
   see,
   set,
@@ -33,6 +34,7 @@ test("on a phone, a test's result is in view and its example stays chosen", asyn
 
   await page.getByLabel("Example").selectOption("b (Version 1)");
   await submit(page, "Send test event");
+  assert.match(await resultOf(page), /HTTP 200/);
 
   await photograph(page, "tested-phone");
   await assertInView(page, "#result .badge");
@@ -66,6 +68,7 @@ test("on a phone, the next page and a resend's result are in view, and labels st
   await assertInView(page, "tbody tr");
   await follow(page, "a");
   await submit(page, "Erneut senden");
+  assert.match(await resultOf(page), /HTTP 200/);
   await photograph(page, "resent-phone");
   await assertInView(page, "#result .badge");
 });

@@ -18,6 +18,7 @@ import {
   otherSite,
   photograph,
   press,
+  resultOf,
   see,
   sender,
   set,
@@ -117,7 +118,7 @@ for (const [proxy, slash] of [
     await see(frame, "The webhook is created");
     await follow(frame, "Test");
     await press(frame, "Send test event");
-    await see(frame, "HTTP 200");
+    assert.match(await resultOf(frame), /HTTP 200/);
     assert.equal(receiver.requests[0].get("x-token"), "hush");
     assert.equal(await account.count("webhooks"), 1);
     assert.deepEqual(strays, [503]);

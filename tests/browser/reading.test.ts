@@ -10,6 +10,7 @@ import {
   newAccount,
   newPage,
   photograph,
+  resultOf,
   row,
   see,
   submit,
@@ -83,7 +84,7 @@ test("the reference has fields, Markdown and a search, and sends an example", as
     "More",
   ]);
   await submit(page, "Send as a test");
-  await see(page, "HTTP 200");
+  assert.match(await resultOf(page), /HTTP 200/);
   await photograph(page, "test-of-example", { fullPage: true });
   assert.equal(await page.locator("#body").textContent(), receiver.requests[0].body);
   assert.match(

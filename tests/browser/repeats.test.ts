@@ -7,6 +7,7 @@ import {
   newAccount,
   newPage,
   press,
+  resultOf,
   row,
   see,
   set,
@@ -44,7 +45,7 @@ test("Create, Rotate, Send and Delete act once", async (t) => {
 
   await page.goto(new URL("test", page.url()).href);
   await submitTwice(page, "Send test event");
-  await see(page, "HTTP 200");
+  assert.match(await resultOf(page), /HTTP 200/);
   assert.equal(receiver.requests.length, 1);
 
   await page.goto(new URL("settings", page.url()).href);
@@ -97,6 +98,6 @@ test("Resend sends once, also from a stale page, which then shows the first resu
   await press(stale, "Resend");
 
   await see(stale, "It was not sent once more");
-  for (const tab of [page, stale]) assert.match(await textOf(tab, "#result"), /Attempt 2 HTTP 204/);
+  for (const tab of [page, stale]) assert.match(await resultOf(tab), /Attempt 2 HTTP 204/);
   assert.equal(receiver.requests.length, 2);
 });

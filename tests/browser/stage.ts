@@ -151,6 +151,15 @@ export const submit = (page, name) => Promise.all([page.waitForEvent("load"), pr
 export const textOf = async (page, selector = "main") =>
   (await page.locator(selector).first().innerText()).replaceAll(/\s+/g, " ");
 
+/** What a test or a resend has brought. On a busy machine, the page first offers to look again. */
+export function resultOf(page) {
+  const again = page.locator("#result a[href*='again=']");
+  return eventually(async () => {
+    await page.locator("body:has(#result) > footer").waitFor({ state: "attached" });
+    return (await again.count()) ? again.click() : textOf(page, "#result");
+  });
+}
+
 /** Presses a Copy button with the keyboard, and gives what pasting then brings. */
 export async function copied(frame, name, page = frame) {
   await named(frame, "button", `Copy: ${name}`).press("Enter");

@@ -15,6 +15,7 @@ import {
   newPage,
   press,
   reloadUntil,
+  resultOf,
   row,
   see,
   sender,
@@ -57,7 +58,7 @@ test("create, test, fail, read the attempts, pause, follow the mail, resume, res
 
   await follow(page, "Test");
   await press(page, "Send test event");
-  await see(page, "HTTP 200");
+  assert.match(await resultOf(page), /HTTP 200/);
   assert.deepEqual(signers(receiver.requests[0], [secret]), [secret]);
   assert.equal(receiver.requests[0].get("authorization"), "Bearer hush");
 
@@ -93,7 +94,7 @@ test("create, test, fail, read the attempts, pause, follow the mail, resume, res
   await follow(reader, "invoice.paid");
   await press(reader, "Resend");
   await see(reader, "queued again");
-  await see(reader, "HTTP 204");
+  assert.match(await resultOf(reader), /HTTP 204/);
   assert.equal(receiver.requests.at(-1).body, receiver.requests[1].body);
   assert.equal(receiver.requests.at(-1).get("x-beepclock-attempt"), "3");
 
@@ -134,7 +135,7 @@ test("the reference fills the form and a test, and a filter holds", async (t) =>
   await follow(page, "Test");
   await page.getByLabel("Example").selectOption({ label: "order.placed (Version 1)" });
   await press(page, "Send test event");
-  await see(page, "HTTP 200");
+  assert.match(await resultOf(page), /HTTP 200/);
   assert.match(receiver.requests[0].body, /"example":\{"total":12\.50\}/);
 
   await account.emit("order.shipped", '{"shop": {"id": 7}}');

@@ -20,6 +20,15 @@ return exists (
   where a.key = is_contact.account_key and lower(contact) = lower(address)
 );
 
+-- Whether it is the mail of a warning that has ended.
+create or replace function hookpost_private.is_withdrawn(mail hookpost_private.mails)
+returns boolean
+language sql
+stable
+return mail.topic in ('failing', 'blocked') and not exists (
+  select from hookpost_private.warnings n where (n.webhook, n.topic) = (mail.webhook, mail.topic)
+);
+
 -- Hands out the next mail for two minutes. Its link is made now, so that a delay does not shorten it.
 -- grant: worker
 create or replace function hookpost_private.claim_mail(environment text)
@@ -43,7 +52,7 @@ begin
       for no key update skip locked
     )
     returning m.* into mail;
-    exit when not found or hookpost_private.is_contact(mail.account_key, mail.recipient);
+    exit when not found or (hookpost_private.is_contact(mail.account_key, mail.recipient) and not hookpost_private.is_withdrawn(mail));
     delete from hookpost_private.mails m where m.id = mail.id;
   end loop;
 

@@ -87,9 +87,7 @@ begin
   end loop;
   if found then
     delete from hookpost_private.mails where ctid = any (array(
-      select m.ctid from hookpost_private.mails m
-      where m.topic in ('failing', 'blocked') and (m.webhook, m.topic) not in (select n.webhook, n.topic from hookpost_private.warnings n)
-      for update skip locked
+      select m.ctid from hookpost_private.mails m where hookpost_private.is_withdrawn(m) for update skip locked
     ));
   end if;
 end

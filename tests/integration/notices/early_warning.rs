@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{App, MailServer, ManualWorker};
+use crate::support::{App, MailServer, ManualWorker, Role};
 
 /// Accounts `h1` and up, each with a contact and a webhook. No worker but a manual one may run.
 async fn with_hosts(count: i32, url: &str) -> (App, ManualWorker) {
@@ -88,6 +88,26 @@ async fn each_run_of_failures_warns_once_and_a_success_withdraws_the_unsent_mail
         round(&app, &worker, failing).await;
         assert_eq!(state(&app).await, (mails, false), "after {time}");
     }
+}
+
+#[tokio::test]
+async fn a_mail_that_was_held_when_its_warning_ended_is_not_sent() {
+    let (app, worker) = with_hosts(1, "https://h%s.example.com/").await;
+    round(&app, &worker, 1).await;
+    app.pass_time("61 minutes").await;
+    round(&app, &worker, 1).await;
+    app.pass_time("9 hours").await;
+
+    let rival = app.connect(Role::Owner).await;
+    rival
+        .run("begin; select from hookpost_private.mails for update")
+        .await;
+    round(&app, &worker, 0).await;
+    rival.run("rollback").await;
+
+    assert_eq!(app.unsent_mails().await, 1);
+    assert_eq!(app.count("hookpost_private.claim_mail(null)").await, 0);
+    assert_eq!(app.unsent_mails().await, 0);
 }
 
 #[tokio::test]

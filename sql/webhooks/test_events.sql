@@ -31,7 +31,7 @@ begin
   select * into t from hookpost_private.tests where id = test;
   if not found then
     raise no_data_found using message = format('test: there is none with the id %s', coalesce(test::text, 'null')),
-      hint = 'A test is kept for an hour.';
+      hint = 'A test is kept for an hour, or until its webhook is deleted.';
   elsif (t.outcome).duration_ms is not null then
     return next t.outcome;
   elsif t.expires_at < clock_timestamp() then

@@ -155,7 +155,8 @@ export const textOf = async (page, selector = "main") =>
 export function resultOf(page) {
   const again = page.locator("#result a[href*='again=']");
   return eventually(async () => {
-    await page.locator("body:has(#result) > footer").waitFor({ state: "attached" });
+    const whole = page.locator("body:has(#result) > footer").waitFor({ state: "attached" });
+    await whole.catch(async () => assert.fail(`no result, but: ${await textOf(page)}`));
     return (await again.count()) ? again.click() : textOf(page, "#result");
   });
 }

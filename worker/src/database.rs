@@ -113,9 +113,13 @@ impl Database {
 
     /// Records an outcome that is lost unless it is recorded, and so tries for a while. The call answers
     /// false while its row is held: by the application, or by a worker that has lost the race to claim it.
-    pub async fn record(&self, sql: &str, parameters: &Parameters<'_>) -> Result<()> {
+    pub async fn record(&self, what: &str, sql: &str, parameters: &Parameters<'_>) -> Result<()> {
         let give_up_at = Instant::now() + 2 * CALL_TIMEOUT;
-        while self.answer(sql, parameters).await? != Some(true) && Instant::now() < give_up_at {
+        while self.answer(sql, parameters).await? != Some(true) {
+            if Instant::now() >= give_up_at {
+                tracing::warn!("could not record the result of {what}");
+                break;
+            }
             sleep(PAUSE_AFTER_FAULT).await;
         }
         Ok(())

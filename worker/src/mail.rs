@@ -2,6 +2,7 @@
 
 mod server;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +12,7 @@ use lettre::transport::smtp;
 use lettre::{Address, Message};
 use native_tls::Certificate;
 use serde::Deserialize;
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_postgres::types::Type;
 use url::Host;
@@ -89,12 +91,14 @@ fn one_line(text: &str) -> Result<&str> {
     Ok(text)
 }
 
-pub async fn run(worker: &Worker, mailer: Option<Mailer>) -> Result<()> {
+pub async fn run(worker: &Arc<Worker>, mailer: Option<Mailer>) -> Result<()> {
     let rung = || {
         worker
             .shutdown
             .run_until_cancelled(worker.mail_waiting.notified())
     };
+    // Beside the loop, since a result may have to wait for an application's transaction.
+    let mut finishing = JoinSet::new();
     while rung().await.is_some() {
         let Some(mailer) = &mailer else {
             tracing::warn!("mail is waiting for a worker with --smtp-url and --mail-from");
@@ -103,10 +107,14 @@ pub async fn run(worker: &Worker, mailer: Option<Mailer>) -> Result<()> {
         while !worker.shutdown.is_cancelled()
             && let Some(mail) = claim(worker).await?
         {
-            finish(worker, &mail, mailer.send(&mail).await.err()).await?;
+            let error = mailer.send(&mail).await.err();
+            finishing.spawn(finish(worker.clone(), mail, error));
+            while let Some(finished) = finishing.try_join_next() {
+                finished??;
+            }
         }
     }
-    Ok(())
+    finishing.join_all().await.into_iter().collect()
 }
 
 async fn claim(worker: &Worker) -> Result<Option<Mail>> {
@@ -115,7 +123,7 @@ async fn claim(worker: &Worker) -> Result<Option<Mail>> {
     worker.database.answer(sql, &parameters).await
 }
 
-async fn finish(worker: &Worker, mail: &Mail, error: Option<anyhow::Error>) -> Result<()> {
+async fn finish(worker: Arc<Worker>, mail: Mail, error: Option<anyhow::Error>) -> Result<()> {
     let step: Option<&Step> = error.as_ref().and_then(anyhow::Error::downcast_ref);
     let step = step.map(Step::name);
     let reply = error.as_ref().and_then(|error| {
@@ -137,5 +145,5 @@ async fn finish(worker: &Worker, mail: &Mail, error: Option<anyhow::Error>) -> R
         (&step as _, Type::TEXT),
         (&reply as _, Type::TEXT),
     ];
-    worker.database.record(sql, &parameters).await
+    worker.database.record("a mail", sql, &parameters).await
 }

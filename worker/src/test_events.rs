@@ -55,5 +55,5 @@ async fn send(worker: Arc<Worker>, sender: Arc<Sender>, request: Request) -> Res
         (&outcome.error() as _, Type::TEXT),
         (&outcome.excerpt() as _, Type::TEXT),
     ];
-    worker.database.record(sql, &parameters).await
+    worker.database.record("a test", sql, &parameters).await
 }

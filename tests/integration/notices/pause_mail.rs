@@ -1,5 +1,6 @@
 //! The mail about an automatic pause, through a real mail server.
 
+use serde_json::json;
 use tokio::io::copy_bidirectional;
 use tokio::net::TcpStream;
 
@@ -175,7 +176,7 @@ async fn a_mail_server_that_hangs_delays_no_delivery() {
 
 /// A worker that loses the race for a mail still holds its row until it commits.
 #[tokio::test]
-async fn a_mail_that_is_taken_while_another_transaction_holds_it_is_not_sent_again() {
+async fn a_mail_that_another_transaction_holds_is_sent_once_and_keeps_no_other_back() {
     let (smtp, gate) = (MailServer::start().await, Gate::default());
     let (port, relay_gate) = (smtp.smtp_port(), gate.clone());
     let relay = Wire::start(move |mut peer: Peer| {
@@ -199,12 +200,16 @@ async fn a_mail_that_is_taken_while_another_transaction_holds_it_is_not_sent_aga
         .run("begin; select from hookpost_private.mails for no key update")
         .await;
     gate.open();
-    workers[0].wait_for_log("sent a mail").await;
-    app.assert_served("other", &other).await;
+    other.answer(410);
+    app.run("select hookpost.set_account('other', contacts => '{other@example.com}')")
+        .await;
+    app.emit_in("other", "a", json!({})).await;
+    smtp.wait_for_mails(2).await;
     rival.run("commit").await;
 
     wait_for_empty_outbox(&app).await;
-    assert_eq!(smtp.mails().len(), 1);
+    assert_eq!(smtp.mails().len(), 2);
+    assert!(!workers[0].log().contains("could not record"));
 }
 
 #[tokio::test]

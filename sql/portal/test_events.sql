@@ -44,17 +44,18 @@ begin
       'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error, 'response', r.response,
       'url', hookpost_private.visible_url(reader, v.url),
       'headers', hookpost_private.request_headers(w, t.revision, test, 'webhook.test', 1, null),
-      'body', case when v.url is not null then hookpost_private.test_body(t, w.account, v.template, hookpost_private.template_parts(v.template), v.url) end,
+      'body', case when v.url is not null then hookpost_private.test_body(t, w.account, v.template, filling.parts, v.url) end,
       'example', case
         when hookpost_private.shows_bare_example(t.data, v.template, v.url) then 'bare'
         when not t.data::jsonb ? 'example' then null
-        when exists (select from unnest(hookpost_private.template_parts(v.template)) p where cardinality(p.path) > 1) then 'wrapped_and_templated'
+        when exists (select from unnest(filling.parts) p where cardinality(p.path) > 1) then 'wrapped_and_templated'
         else 'wrapped'
       end
     )
     from (select) one
     left join hookpost.test_result(test) r on true
     left join hookpost_private.revisions v on v.webhook = w.key and v.revision = t.revision
+    cross join hookpost_private.template_parts(v.template) filling (parts)
   );
 end
 $$;

@@ -20,6 +20,15 @@ async fn import(app: &App, svix: &StandIn, flags: &[&str]) -> Finished {
     finished
 }
 
+/// The endpoints `ep_0` and up have the outcomes and reasons of these cases.
+fn assert_reported(report: &str, cases: &[(Value, &str, &str)]) {
+    for (n, (_, outcome, reason)) in cases.iter().enumerate() {
+        let start = format!("{outcome}: webhook \"ep_{n}\"");
+        let line = report.lines().find(|line| line.starts_with(&start));
+        assert_contains(line.expect(report), reason);
+    }
+}
+
 /// Five applications with three endpoints each.
 async fn several_pages() -> StandIn {
     let svix = StandIn::start().await;
@@ -166,16 +175,7 @@ async fn what_cannot_come_over_as_it_is_is_paused_or_skipped_and_listed_with_the
 
     let report = import(&app, &svix, &[]).await.success();
 
-    for (n, (_, outcome, reason)) in cases.iter().enumerate() {
-        let start = format!("{outcome}: webhook \"ep_{n}\"");
-        assert_contains(
-            report
-                .lines()
-                .find(|line| line.starts_with(&start))
-                .expect(&report),
-            reason,
-        );
-    }
+    assert_reported(&report, &cases);
     for part in [
         "its rateLimit",
         "archived in Svix",
@@ -259,16 +259,7 @@ async fn logins_and_destinations_that_cannot_come_over_pause_the_webhook_with_th
         let app = App::without_worker().await;
         let report = import(&app, &svix, flags).await.success();
 
-        for (n, (_, outcome, reason)) in cases.iter().enumerate() {
-            let start = format!("{outcome}: webhook \"ep_{n}\"");
-            assert_contains(
-                report
-                    .lines()
-                    .find(|line| line.starts_with(&start))
-                    .expect(&report),
-                reason,
-            );
-        }
+        assert_reported(&report, &cases);
         assert_contains(
             &report,
             "added: event type \"long\" in version \"1\": its description is shortened",

@@ -2,3 +2,7 @@
 declare module "hookpost" {
   export * from "#verifier-source";
 }
+
+declare module "hookpost/emit" {
+  export * from "#emit-source";
+}

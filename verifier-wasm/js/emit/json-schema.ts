@@ -1,0 +1,67 @@
+// The JSON Schema of what is sent: the schema's output, with each Date as a string.
+
+import type { Version } from "./definitions.ts";
+import { EmitError, shortened } from "./errors.ts";
+
+interface Converter {
+  output(options: { target: string; libraryOptions: object | undefined }): object;
+}
+
+interface ValibotAction {
+  valibotAction: { kind: string; type: string };
+  jsonSchema: object;
+  errors?: string[];
+}
+
+const dateTime = (): object => ({ type: "string", format: "date-time" });
+
+const VALIBOT_KEEPS_TYPE = /^(trim(_start|_end)?|to_(lower|upper)_case|normalize)$/;
+
+/**
+ * By vendor. They make the three agree: a Date is a string, a check that JSON Schema cannot express
+ * is left out, and a transform whose result has no schema is an error.
+ */
+const LIBRARY_OPTIONS: Record<string, object> = {
+  zod: {
+    unrepresentable: ({ zodSchema }: { zodSchema: { _zod: { def: { type: string } } } }) =>
+      zodSchema._zod.def.type === "date" ? dateTime() : "throw",
+  },
+  valibot: {
+    overrideSchema: ({ valibotSchema }: { valibotSchema: { type: string } }) =>
+      valibotSchema.type === "date" ? dateTime() : undefined,
+    overrideAction: ({ valibotAction: { kind, type }, jsonSchema, errors }: ValibotAction) =>
+      errors && (kind === "validation" || VALIBOT_KEEPS_TYPE.test(type)) ? jsonSchema : undefined,
+  },
+  arktype: {
+    fallback: {
+      date: dateTime,
+      morph: () => {
+        throw new Error("The result of a morph is unknown");
+      },
+    },
+  },
+};
+
+export function jsonSchemaOf({ place, schema, jsonSchema }: Version): unknown {
+  if (jsonSchema !== undefined) return jsonSchema;
+
+  const standard = schema["~standard"];
+  const { vendor } = standard;
+  const converter = (standard as { jsonSchema?: Converter }).jsonSchema;
+  if (!converter) {
+    const cure =
+      vendor === "valibot"
+        ? "Wrap it in toStandardJsonSchema of @valibot/to-json-schema"
+        : "Use a version of its library that has Standard JSON Schema";
+    const message = `${place}: the schema gives no JSON Schema. ${cure}, or set jsonSchema`;
+    throw new EmitError("no_json_schema", message);
+  }
+  try {
+    return converter.output({ target: "draft-2020-12", libraryOptions: LIBRARY_OPTIONS[vendor] });
+  } catch (cause) {
+    const why = shortened(cause instanceof Error ? cause.message : String(cause), 300);
+    const cure = "End each transform with a schema of its result, or set jsonSchema";
+    const message = `${place}: the schema gives no JSON Schema (${why}). ${cure}`;
+    throw new EmitError("no_json_schema", message, { cause });
+  }
+}

@@ -1,0 +1,32 @@
+// Text as PostgreSQL takes and counts it.
+
+const encoder = new TextEncoder();
+
+export function utf8Length(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : encoder.encode(text).length;
+}
+
+/** Counts code points, as `length` does in SQL. */
+export function isLongerThan(text: string, most: number): boolean {
+  return text.length > 2 * most || [...text].length > most;
+}
+
+/** Why PostgreSQL cannot store the text as it is, if so. */
+export function characterFault(text: string): string | undefined {
+  const nul = text.indexOf("\0");
+  if (nul >= 0) return `has a NUL character at index ${nul}, which PostgreSQL cannot store`;
+  const surrogate = text.search(/\p{Surrogate}/u);
+  if (surrogate < 0) return undefined;
+  return `has a lone surrogate at index ${surrogate}, as when a string is cut inside an emoji`;
+}
+
+// Those of hookpost_private.trimmed.
+const invisible =
+  /[ \t\r\n\u00A0\u00AD\u2007\u2009\u200B-\u200F\u2028-\u202F\u2060\u2066-\u2069\u3000\uFEFF]/;
+
+export function trimmed(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && invisible.test(text.charAt(start))) start++;
+  while (start < end && invisible.test(text.charAt(end - 1))) end--;
+  return text.slice(start, end);
+}

@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 publishes the binaries, the image and the npm package.
+# A tag such as v0.2.0 publishes the binaries, the image, and the packages for npm and PyPI.
 # Run by hand on a branch, it builds and checks them and publishes nothing.
 name: Release
 
@@ -92,9 +92,22 @@ jobs:
           name: npm
           path: dist
 
+  pack-python:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: pipx run build --outdir dist python
+      - uses: actions/upload-artifact@v5
+        with:
+          name: python
+          path: dist
+
   publish:
     if: github.ref_type == 'tag'
-    needs: [test, linux, macos, pack]
+    needs: [test, linux, macos, pack, pack-python]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:
@@ -124,7 +137,7 @@ jobs:
           sed -i "s|newName: .*|newName: $image|" packaging/kubernetes/kustomization.yaml
           sed -i "/^  build:/,/dockerfile:/c\\  image: $image:$version" packaging/compose.yaml
           tar -czf dist/hookpost-packaging.tar.gz --exclude='Dockerfile*' --exclude=image-root packaging
-          (cd dist && sha256sum -- *gz >SHA256SUMS)
+          (cd dist && sha256sum -- *gz *.whl >SHA256SUMS)
           echo "image=$image:$version" >>"$GITHUB_OUTPUT"
       - name: Push the image
         env:
@@ -141,7 +154,7 @@ jobs:
       - name: Create the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md dist/*gz dist/SHA256SUMS
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md dist/*gz dist/*.whl dist/SHA256SUMS
 
   # Last and apart, so that a refusal by npm holds nothing back, and this job can be run again alone.
   publish-npm:
@@ -167,3 +180,18 @@ jobs:
               "Its first version must be published by hand: see Releasing in CONTRIBUTING.md."
             exit 1
           fi
+
+  # Last and apart for the same reasons.
+  publish-pypi:
+    needs: [publish]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      # PyPI too knows this workflow as the package's trusted publisher.
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v6
+        with:
+          name: python
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1

@@ -14,6 +14,7 @@ import { matches, read, root, run, scratch, skipWithout, version } from "./repos
 const files = ["release", "test"].map((name) => `.github/workflows/${name}.yaml`);
 const workflows = files.map((file) => parse(read(file)));
 const [release] = workflows;
+const pythonFiles = [`hookpost-${version}-py3-none-any.whl`, `hookpost-${version}.tar.gz`];
 
 /** Runs the step that prepares a release for that tag, in a directory that it returns. */
 async function prepare(tag: string): Promise<string> {
@@ -22,6 +23,7 @@ async function prepare(tag: string): Promise<string> {
     cpSync(join(root, path), join(cwd, path), { recursive: true });
   }
   mkdirSync(join(cwd, "dist"));
+  for (const name of pythonFiles) writeFileSync(join(cwd, "dist", name), name);
   const step = release.jobs.publish.steps.find(({ id }: { id?: string }) => id === "prepare");
   const env = {
     GITHUB_REF_NAME: tag,
@@ -40,11 +42,12 @@ test("actionlint accepts the workflows", { skip: skipWithout("actionlint", /^v?\
 test("every file names the same release, and the same Rust", () => {
   const named = {
     npm: JSON.parse(read("verifier-wasm/package.json")).version,
+    python: matches(read("python/pyproject.toml"), /^version = "(.*)"$/gm)[0],
     kubernetes: parse(read("packaging/kubernetes/kustomization.yaml")).images[0].newTag,
     changelog: matches(read("CHANGELOG.md"), /^## (\S+)/gm)[0],
   };
 
-  assert.deepEqual(named, { npm: version, kubernetes: version, changelog: version });
+  assert.deepEqual(named, { npm: version, python: version, kubernetes: version, changelog: version });
   for (const { env } of workflows) {
     assert.ok(read("Cargo.toml").includes(`rust-version = "${env.RUSTUP_TOOLCHAIN}"`));
   }
@@ -84,7 +87,8 @@ test("a tag that is not the crate's version is refused", { skip }, () =>
 
 interface Job {
   needs?: string | string[];
-  steps?: { run?: string }[];
+  permissions?: Record<string, string>;
+  steps?: { run?: string; uses?: string; with?: Record<string, string> }[];
 }
 
 const jobs: Record<string, Job> = release.jobs;
@@ -112,6 +116,31 @@ test("the binaries and the image are published before npm is asked, and whatever
     assert.ok(!chainOf(job).includes(npm), `${command} depends on npm publish`);
     assert.ok(chainOf(npm).includes(job), `npm publish does not wait for ${command}`);
   }
+});
+
+test("a release has the wheel and the sdist, with their checksums", { skip }, async () => {
+  const cwd = await prepare(`v${version}`);
+  const printArguments = `gh() { printf '%s\\n' "$@"; }; ${stepWith("gh release create").script}`;
+  const attached = (await run("bash", ["-c", printArguments], { cwd })).split("\n");
+
+  for (const name of pythonFiles) {
+    assert.ok(attached.includes(`dist/${name}`), name);
+    assert.ok(read(join(cwd, "dist/SHA256SUMS")).includes(name), name);
+  }
+});
+
+test("PyPI gets the Python package after the release, with no token, and holds nothing back", () => {
+  const [packing, releasing] = [stepWith("pipx run build").job, stepWith("gh release create").job];
+  const { permissions, steps = [] } = jobs["publish-pypi"]!;
+  const [download, upload] = steps;
+
+  assert.ok(chainOf(releasing).includes(packing));
+  assert.ok(chainOf("publish-pypi").includes(releasing));
+  const waiting = Object.keys(jobs).filter((job) => chainOf(job).includes("publish-pypi"));
+  assert.deepEqual(waiting, ["publish-pypi"]);
+  assert.deepEqual(download?.with, jobs[packing]!.steps!.at(-1)!.with);
+  assert.match(upload?.uses ?? "", /^pypa\/gh-action-pypi-publish@/);
+  assert.deepEqual([permissions, upload?.with], [{ "id-token": "write" }, undefined]);
 });
 
 /** Runs the step against a registry on loopback that gives this status. Returns the versions sent. */

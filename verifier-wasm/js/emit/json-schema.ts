@@ -15,11 +15,12 @@ interface ValibotAction {
 
 const dateTime = (): object => ({ type: "string", format: "date-time" });
 
-const VALIBOT_KEEPS_TYPE = /^(trim(_start|_end)?|to_(lower|upper)_case|normalize)$/;
+const VALIBOT_KEEPS_TYPE =
+  /^(brand|flavor|readonly|trim(_start|_end)?|to_(lower|upper)_case|normalize)$/;
 
 /**
- * By vendor. They make the three agree: a Date is a string, a check that JSON Schema cannot express
- * is left out, and a transform whose result has no schema is an error.
+ * By vendor. They make the three agree that a Date is a string, and that a check which JSON Schema
+ * cannot express is left out.
  */
 const LIBRARY_OPTIONS: Record<string, object> = {
   zod: {
@@ -32,14 +33,7 @@ const LIBRARY_OPTIONS: Record<string, object> = {
     overrideAction: ({ valibotAction: { kind, type }, jsonSchema, errors }: ValibotAction) =>
       errors && (kind === "validation" || VALIBOT_KEEPS_TYPE.test(type)) ? jsonSchema : undefined,
   },
-  arktype: {
-    fallback: {
-      date: dateTime,
-      morph: () => {
-        throw new Error("The result of a morph is unknown");
-      },
-    },
-  },
+  arktype: { fallback: { date: dateTime } },
 };
 
 export function jsonSchemaOf({ place, schema, jsonSchema }: Version): unknown {

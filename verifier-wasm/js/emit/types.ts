@@ -37,12 +37,17 @@ export interface EventDetails extends VersionDetails {
 
 export type EventDefinition = Schema | EventDetails;
 
+// Indexing the schema in place of `infer` sends tsc in circles through ArkType's `this` types.
+export type InputOf<Given> = Given extends {
+  "~standard": { types?: { input: infer Input } | undefined };
+}
+  ? Input
+  : unknown;
+
 /** What a definition's schema takes. */
-export type DataOf<Definition> = Definition extends Schema
-  ? NonNullable<Definition["~standard"]["types"]>["input"]
-  : Definition extends { schema: infer Inner }
-    ? DataOf<Inner>
-    : never;
+export type DataOf<Definition> = Definition extends { schema: infer Given; "~standard"?: undefined }
+  ? InputOf<Given>
+  : InputOf<Definition>;
 
 export type OtherVersionsOf<Definition> = Definition extends { otherVersions: infer Versions }
   ? { [Version in keyof Versions]?: DataOf<Versions[Version]> }

@@ -12,7 +12,7 @@ import pg from "pg";
 
 import { root } from "./installed.ts";
 
-const binary = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/hookpost");
+export const binary = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/hookpost");
 
 /** Asks until `probe` gives something truthy, and returns that. */
 export async function eventually(probe) {

@@ -47,7 +47,12 @@ test("every file names the same release, and the same Rust", () => {
     changelog: matches(read("CHANGELOG.md"), /^## (\S+)/gm)[0],
   };
 
-  assert.deepEqual(named, { npm: version, python: version, kubernetes: version, changelog: version });
+  assert.deepEqual(named, {
+    npm: version,
+    python: version,
+    kubernetes: version,
+    changelog: version,
+  });
   for (const { env } of workflows) {
     assert.ok(read("Cargo.toml").includes(`rust-version = "${env.RUSTUP_TOOLCHAIN}"`));
   }

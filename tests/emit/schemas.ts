@@ -45,6 +45,7 @@ const libraries = {
   }),
 };
 
+const time = { type: "string", format: "date-time" };
 const day = "2026-03-04T00:00:00.000Z";
 const given = {
   id: 42,
@@ -81,7 +82,6 @@ for (const [library, schema] of Object.entries(libraries)) {
 
       const [row] = await declared(event);
       const { id, paidAt, dueAt, total, lines } = row.schema.properties;
-      const time = { type: "string", format: "date-time" };
       assert.deepEqual([row.version, row.description, row.example], ["1", "Paid.", sent]);
       assert.deepEqual([id, total], [{ type: "number" }, { type: "number" }]);
       assert.deepEqual([paidAt, dueAt], [time, time]);
@@ -110,7 +110,28 @@ describe("schemas", () => {
     }
   });
 
-  test("in ArkType it is any value", async () => {
+  test("a Date that is optional, null or in a list is still a string", async () => {
+    const events = defineEvents({
+      "zod.dates": z.object({
+        a: z.date().optional(),
+        b: z.date().nullable(),
+        c: z.date().array(),
+      }),
+      "valibot.dates": toStandardJsonSchema(
+        v.object({ a: v.optional(v.date()), b: v.nullable(v.date()), c: v.array(v.date()) }),
+      ),
+      "arktype.dates": type({ "a?": "Date", b: "Date | null", c: "Date[]" }),
+    });
+
+    await events.declare(pool);
+
+    for (const library of Object.keys(libraries)) {
+      const { a, b, c } = (await declared(`${library}.dates`))[0].schema.properties;
+      assert.deepEqual([a, b, c.items], [time, { anyOf: [time, { type: "null" }] }, time], library);
+    }
+  });
+
+  test("a transform with an unknown result is any value in ArkType", async () => {
     const schema = type({ total: type("string").pipe((text) => Number(text)) });
 
     await defineEvents({ "arktype.opaque": schema }).declare(pool);

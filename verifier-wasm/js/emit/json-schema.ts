@@ -7,6 +7,11 @@ interface Converter {
   output(options: { target: string; libraryOptions: object | undefined }): object;
 }
 
+interface ZodPart {
+  zodSchema: { _zod: { def: { type: string } } };
+  jsonSchema: object;
+}
+
 interface ValibotAction {
   valibotAction: { kind: string; type: string };
   jsonSchema: object;
@@ -14,6 +19,8 @@ interface ValibotAction {
 }
 
 const dateTime = (): object => ({ type: "string", format: "date-time" });
+
+const isZodDate = ({ zodSchema }: ZodPart): boolean => zodSchema._zod.def.type === "date";
 
 const VALIBOT_KEEPS_TYPE =
   /^(brand|flavor|readonly|trim(_start|_end)?|to_(lower|upper)_case|normalize)$/;
@@ -24,8 +31,9 @@ const VALIBOT_KEEPS_TYPE =
  */
 const LIBRARY_OPTIONS: Record<string, object> = {
   zod: {
-    unrepresentable: ({ zodSchema }: { zodSchema: { _zod: { def: { type: string } } } }) =>
-      zodSchema._zod.def.type === "date" ? dateTime() : "throw",
+    // Zod 4.2 does not call this, and takes "any" for every such part. So `override` does the dates.
+    unrepresentable: (part: ZodPart) => (isZodDate(part) ? "any" : "throw"),
+    override: (part: ZodPart) => isZodDate(part) && Object.assign(part.jsonSchema, dateTime()),
   },
   valibot: {
     overrideSchema: ({ valibotSchema }: { valibotSchema: { type: string } }) =>

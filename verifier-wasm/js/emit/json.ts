@@ -16,6 +16,7 @@ export interface Room {
 export function toJson(argument: string, whole: unknown, room: Room): string {
   const keys: PropertyKey[] = [];
   const ancestors = new Set<object>();
+  let written = "";
 
   function refuse(code: EmitErrorCode, cause: string): never {
     throw new EmitError(code, `${pathTo(argument, keys)}: ${cause}`);
@@ -25,47 +26,44 @@ export function toJson(argument: string, whole: unknown, room: Room): string {
     if (bytes > room.bytes) throw new EmitError("too_large", `${argument}: ${room.refusal}`);
   }
 
-  function spend(bytes: number): void {
+  function append(json: string, bytes: number = json.length): void {
     need(bytes);
     room.bytes -= bytes;
+    written += json;
   }
 
-  function counted(json: string, bytes: number = json.length): string {
-    spend(bytes);
-    return json;
-  }
-
-  function writeString(text: string, subject: string = ""): string {
+  function writeString(text: string, subject: string = ""): void {
     need(text.length);
     const fault = characterFault(text);
     if (fault) refuse("invalid_character", subject + fault);
     const json = JSON.stringify(text);
-    return counted(json, utf8Length(json));
+    append(json, utf8Length(json));
   }
 
-  function writeArray(array: readonly unknown[]): string {
-    spend(2 + Math.max(array.length - 1, 0));
-    const items: string[] = [];
+  function writeArray(array: readonly unknown[]): void {
+    append("[");
     for (const [index, item] of array.entries()) {
+      if (index > 0) append(",");
       keys.push(index);
-      items.push(write(item));
+      write(item);
       keys.pop();
     }
-    return `[${items.join(",")}]`;
+    append("]");
   }
 
-  function writeObject(object: object): string {
-    spend(2);
-    const members: string[] = [];
-    for (const [key, value] of Object.entries(object)) {
-      // That is how JavaScript leaves out an optional property.
-      if (value === undefined) continue;
+  function writeObject(object: object): void {
+    // An undefined property is how JavaScript leaves out an optional one.
+    const members = Object.entries(object).filter(([, value]) => value !== undefined);
+    append("{");
+    for (const [index, [key, value]] of members.entries()) {
+      if (index > 0) append(",");
       keys.push(key);
-      spend(members.length > 0 ? ",:".length : ":".length);
-      members.push(`${writeString(key, "the key ")}:${write(value)}`);
+      writeString(key, "the key ");
+      append(":");
+      write(value);
       keys.pop();
     }
-    return `{${members.join(",")}}`;
+    append("}");
   }
 
   /** What the object's `toJSON` gives, if it has one. */
@@ -77,17 +75,17 @@ export function toJson(argument: string, whole: unknown, room: Room): string {
     return "toJSON" in object && typeof object.toJSON === "function" ? object.toJSON() : object;
   }
 
-  function write(given: unknown): string {
+  function write(given: unknown): void {
     if (keys.length >= MAX_LEVELS) {
       throw new EmitError("too_deep", `${argument}: is nested more than ${MAX_LEVELS} levels deep`);
     }
     const value = typeof given === "object" && given !== null ? converted(given) : given;
 
     if (typeof value === "string") return writeString(value);
-    if (typeof value === "boolean" || value === null) return counted(String(value));
+    if (typeof value === "boolean" || value === null) return append(String(value));
     if (typeof value === "number") {
       if (!Number.isFinite(value)) refuse("not_json", "JSON has no NaN or Infinity");
-      return counted(String(value), printedLength(value));
+      return append(String(value), printedLength(value));
     }
     if (typeof value === "bigint") refuse("not_json", "JSON has no BigInt. Send it as a string");
     if (typeof value !== "object") refuse("not_json", `JSON has no ${typeof value}`);
@@ -97,12 +95,13 @@ export function toJson(argument: string, whole: unknown, room: Room): string {
     if (ancestors.has(value)) refuse("not_json", "is a circular reference");
 
     ancestors.add(value);
-    const json = Array.isArray(value) ? writeArray(value) : writeObject(value);
+    if (Array.isArray(value)) writeArray(value);
+    else writeObject(value);
     ancestors.delete(value);
-    return json;
   }
 
-  return write(whole);
+  write(whole);
+  return written;
 }
 
 /** Such as "Date" or "Map". Unlike `instanceof`, this knows the objects of another realm. */

@@ -1,9 +1,12 @@
 // Text as PostgreSQL takes and counts it.
 
-const encoder = new TextEncoder();
-
 export function utf8Length(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : encoder.encode(text).length;
+  let bytes = 0;
+  for (const character of text) {
+    const code = character.codePointAt(0) ?? 0;
+    bytes += code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  }
+  return bytes;
 }
 
 /** Counts code points, as `length` does in SQL. */

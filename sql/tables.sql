@@ -55,6 +55,7 @@ CREATE TABLE deliveries (
   PRIMARY KEY (webhook, event)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE INDEX deliveries_failed ON deliveries (webhook, type, created_at, event) WHERE status = 'failed'::delivery_status;
+CREATE INDEX deliveries_missed ON deliveries (webhook, created_at, event) WHERE status = 'failed'::delivery_status AND error IS DISTINCT FROM 'Cancelled.'::text;
 CREATE INDEX deliveries_succeeded ON deliveries (webhook, type, created_at, event) WHERE status = 'succeeded'::delivery_status;
 CREATE TABLE discards (
   created_at timestamptz NOT NULL,
@@ -106,13 +107,6 @@ CREATE TABLE feed_horizons (
   account_key integer NOT NULL PRIMARY KEY,
   position bigint NOT NULL
 );
-CREATE TABLE form_answers (
-  hash bytea NOT NULL PRIMARY KEY,
-  account_key integer NOT NULL REFERENCES accounts(key) ON DELETE CASCADE,
-  created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
-  answer bytea
-);
-CREATE INDEX form_answers_of_account ON form_answers (account_key, created_at);
 CREATE TABLE health (
   webhook integer NOT NULL PRIMARY KEY,
   generation integer NOT NULL,
@@ -140,6 +134,15 @@ CREATE UNIQUE INDEX history_revisions ON history (webhook, old_revision) WHERE o
 CREATE TABLE imports (
   id text NOT NULL PRIMARY KEY
 );
+CREATE TABLE kept_answers (
+  hash bytea NOT NULL PRIMARY KEY,
+  account_key integer REFERENCES accounts(key) ON DELETE CASCADE,
+  created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+  answer bytea,
+  request bytea
+);
+CREATE INDEX kept_answers_expiring ON kept_answers (created_at);
+CREATE INDEX kept_answers_of_account ON kept_answers (account_key, created_at);
 CREATE TABLE leases (
   id bigint NOT NULL PRIMARY KEY,
   claimed_at timestamptz NOT NULL,
@@ -242,6 +245,12 @@ CREATE TABLE refused_contacts (
   refused_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   PRIMARY KEY (account_key, contact)
 );
+CREATE TABLE replays (
+  event bigint NOT NULL,
+  webhook integer NOT NULL,
+  version text NOT NULL,
+  PRIMARY KEY (event, webhook)
+) WITH (vacuum_truncate=off);
 CREATE TABLE retention_pass (
   singleton boolean NOT NULL DEFAULT true PRIMARY KEY CHECK (singleton),
   reached bigint,
@@ -372,9 +381,12 @@ CREATE TABLE webhooks (
   ca_certificate text,
   held_until timestamptz,
   ordered boolean NOT NULL DEFAULT false,
-  encrypted_with text COLLATE "C" NOT NULL DEFAULT ''::text
+  encrypted_with text COLLATE "C" NOT NULL DEFAULT ''::text,
+  given_key text COLLATE "C",
+  metadata jsonb
 );
 CREATE INDEX webhooks_by_encryption ON webhooks (encrypted_with) WHERE deleted_at IS NULL AND encrypted_with IS NOT NULL;
+CREATE UNIQUE INDEX webhooks_by_given_key ON webhooks (account_key, given_key) WHERE given_key IS NOT NULL;
 CREATE INDEX webhooks_deleted ON webhooks (deleted_at) WHERE deleted_at IS NOT NULL;
 CREATE INDEX webhooks_held ON webhooks (held_until) WHERE held_until IS NOT NULL;
 CREATE INDEX webhooks_of_account ON webhooks (account) WHERE deleted_at IS NULL;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use hookpost_secrets::Stored;
 use jiff::Timestamp;
-use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tokio_postgres::types::Json;
 use uuid::Uuid;
@@ -15,6 +15,7 @@ use uuid::Uuid;
 use crate::database::{Argument, LONG_CALL, QUICK_CALL, Typed};
 use crate::error::{Error, Kind, Result, field_name};
 use crate::model::*;
+use crate::once::Once;
 use crate::shares::Share;
 use crate::state::Portal;
 use crate::time;
@@ -27,8 +28,16 @@ pub struct Access {
     token_hash: Vec<u8>,
     /// Set once it has signed in.
     share: Option<Arc<Share>>,
-    /// The key of the form that the request submits.
-    form: Option<Vec<u8>>,
+    /// Set for a form, and for a request with an idempotency key.
+    once: Option<Once>,
+}
+
+/// A webhook's fields, and what `portal_save_webhook` needs beside them.
+struct Ready {
+    fields: Json<RawJson>,
+    addresses: Vec<IpAddr>,
+    token_addresses: Vec<IpAddr>,
+    prepared: Option<Json<serde_json::Value>>,
 }
 
 /// Calls `portal_<function>` with the token's hash and these arguments.
@@ -38,10 +47,10 @@ macro_rules! call {
     };
 }
 
-/// Like `call!`, for a function that changes something: a form makes that call only once.
+/// Like `call!`, for a function that changes something: a repeated request makes that call only once.
 macro_rules! act {
     ($access:expr, $function:literal $(, $argument:expr)*) => {
-        $access.call($function, &[$($argument.argument()),*], $access.form.as_ref()).await
+        $access.call($function, &[$($argument.argument()),*], $access.once.as_ref()).await
     };
 }
 
@@ -52,12 +61,21 @@ impl Access {
             portal,
             token_hash,
             share: None,
-            form: None,
+            once: None,
         }
     }
 
-    pub fn act_once_for(&mut self, form: Option<Vec<u8>>) {
-        self.form = form;
+    pub fn act_once_for(&mut self, once: Option<Once>) {
+        self.once = once;
+    }
+
+    /// The same access, for the nth of several things that one request does.
+    pub fn step(&self, nth: u32) -> Self {
+        let once = self.once.as_ref().map(|once| once.step(nth));
+        Self {
+            once,
+            ..self.clone()
+        }
     }
 
     pub async fn sign_in_with_link(&mut self) -> Result<Session> {
@@ -102,12 +120,12 @@ impl Access {
         &self,
         function: &str,
         rest: &[Argument<'_>],
-        form: Option<&Vec<u8>>,
+        once: Option<&Once>,
     ) -> Result<T> {
         let arguments = [&[self.token_hash.argument()], rest].concat();
         let turn = Some(self.share()?.quick_call().await);
         self.portal
-            .call_once(function, &arguments, form, QUICK_CALL, turn)
+            .call_once(function, &arguments, once, QUICK_CALL, turn)
             .await
     }
 
@@ -120,7 +138,7 @@ impl Access {
         let arguments = [&[self.token_hash.argument()], rest].concat();
         let turn = Some(self.share()?.long_call().await);
         self.portal
-            .call_once(function, &arguments, self.form.as_ref(), LONG_CALL, turn)
+            .call_once(function, &arguments, self.once.as_ref(), LONG_CALL, turn)
             .await
     }
 
@@ -149,9 +167,45 @@ impl Access {
     pub async fn save_webhook(
         &self,
         id: Option<Uuid>,
-        mut fields: WebhookFields,
+        fields: WebhookFields,
         seen: Option<RawJson>,
     ) -> Result<Webhook> {
+        let ready = self.ready_to_save(id, fields).await?;
+        let seen = seen.map(Json);
+        act!(
+            self,
+            "save_webhook",
+            id,
+            ready.fields,
+            ready.addresses,
+            ready.token_addresses,
+            seen,
+            ready.prepared
+        )
+    }
+
+    /// Creates a webhook, and reveals its secret in the same transaction.
+    pub async fn create_webhook(&self, fields: WebhookFields) -> Result<(Webhook, Secret)> {
+        #[derive(Deserialize)]
+        struct Created {
+            webhook: Webhook,
+            secret: Stored,
+        }
+        let ready = self.ready_to_save(None, fields).await?;
+        let Created { webhook, secret } = act!(
+            self,
+            "create_webhook",
+            ready.fields,
+            ready.addresses,
+            ready.token_addresses,
+            ready.prepared
+        )?;
+        let secret = self.reveal(webhook.id, secret)?;
+        Ok((webhook, secret))
+    }
+
+    /// Makes the checks that SQL cannot, and encrypts the credentials.
+    async fn ready_to_save(&self, id: Option<Uuid>, mut fields: WebhookFields) -> Result<Ready> {
         refuse_nul(&fields)?;
         self.check_filter(id, &fields).await?;
         if let Some(template) = &fields.template {
@@ -170,18 +224,12 @@ impl Access {
         let encrypter = encryption::encrypter(&self.portal.options.keys, id);
         let fields =
             encryption::for_database(&fields, encrypter.as_ref()).map_err(Error::internal)?;
-        let prepared = encrypter.map(|encrypter| Json(encrypter.prepared()));
-        let (fields, seen) = (Json(fields), seen.map(Json));
-        act!(
-            self,
-            "save_webhook",
-            id,
-            fields,
+        Ok(Ready {
+            fields: Json(fields),
             addresses,
             token_addresses,
-            seen,
-            prepared
-        )
+            prepared: encrypter.map(|encrypter| Json(encrypter.prepared())),
+        })
     }
 
     /// The addresses of a URL's host, if it is new. An international host becomes punycode.
@@ -227,7 +275,7 @@ impl Access {
     pub async fn emit(&self, account: String, new: NewEvent) -> Result<Emitted> {
         refuse_nul(&BTreeMap::from([("account", &account)]))?;
         refuse_nul(&new)?;
-        call!(
+        act!(
             self,
             "emit",
             account,
@@ -341,6 +389,10 @@ impl Access {
         act!(self, "resend", delivery, seen_attempts)
     }
 
+    pub async fn cancel(&self, delivery: Uuid) -> Result<DeliveryDetails> {
+        act!(self, "cancel", delivery)
+    }
+
     pub async fn explain(&self, wanted: Search) -> Result<Explanation> {
         refuse_nul(&wanted)?;
         call!(self, "explain", wanted.search)
@@ -367,6 +419,18 @@ impl Access {
             range.include_skipped.argument(),
         ];
         self.act_at_length("recover", &arguments).await
+    }
+
+    pub async fn replay(&self, webhook: Uuid, range: &Replay) -> Result<Replayed> {
+        refuse_nul(range)?;
+        let events = range.events.as_ref().map(Json);
+        let arguments = [
+            webhook.argument(),
+            range.since.argument(),
+            range.until.argument(),
+            events.argument(),
+        ];
+        self.act_at_length("replay", &arguments).await
     }
 
     pub async fn catch_up(&self, webhook: Uuid, from: CatchUpQuery) -> Result<EventPage> {

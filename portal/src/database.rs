@@ -12,6 +12,7 @@ use tokio_postgres::types::{Json, ToSql, Type};
 use uuid::Uuid;
 
 use crate::error::{Error, Result};
+use crate::once::Once;
 use crate::shares::Turn;
 use crate::state::Portal;
 
@@ -65,26 +66,27 @@ impl Portal {
         self.select(&call, arguments, limit, turn).await
     }
 
-    /// Like `call`, but a form that has acted before gets the answer that it got then. The first
+    /// Like `call`, but a request that has acted before gets the answer that it got then. The first
     /// argument is the token's hash.
     pub async fn call_once<T: DeserializeOwned>(
         &self,
         function: &str,
         arguments: &[Argument<'_>],
-        form: Option<&Vec<u8>>,
+        once: Option<&Once>,
         limit: Duration,
         turn: Option<Turn>,
     ) -> Result<T> {
-        let Some(form) = form else {
+        let Some(Once { key, request }) = once else {
             return self.call(function, arguments, limit, turn).await;
         };
-        let (call, last) = (invocation(function, arguments), arguments.len() + 1);
-        let once = format!(
-            "hookpost_private.portal_recall_form($1, ${last}), \
-             hookpost_private.portal_remember_form(${last}, {call})"
+        let call = invocation(function, arguments);
+        let (key_at, request_at) = (arguments.len() + 1, arguments.len() + 2);
+        let calls = format!(
+            "hookpost_private.portal_recall($1, ${key_at}, ${request_at}), \
+             hookpost_private.portal_remember(${key_at}, {call})"
         );
-        let arguments = [arguments, &[form.argument()]].concat();
-        self.select(&once, &arguments, limit, turn).await
+        let arguments = [arguments, &[key.argument(), request.argument()]].concat();
+        self.select(&calls, &arguments, limit, turn).await
     }
 
     /// The first of the calls that answers. Those after it are not made.

@@ -187,6 +187,7 @@ impl Error {
 pub fn field_name(argument: &str) -> String {
     match argument {
         "page_size" => "limit".to_owned(),
+        "idempotency_key" => "Idempotency-Key".to_owned(),
         "overlap" => "overlapSeconds".to_owned(),
         _ => Vec::from_iter(argument.split('.').map(str::to_lower_camel_case)).join("."),
     }

@@ -2,12 +2,14 @@
 
 mod access;
 mod api;
+mod body;
 mod checks;
 mod database;
 mod encryption;
 mod error;
 mod metrics;
 mod model;
+mod once;
 mod pages;
 mod prefix;
 mod resolver;
@@ -69,9 +71,8 @@ async fn supervise(request: Request, next: Next) -> Response {
     // The route's pattern is logged, never the path: that holds the token.
     let pattern = request.extensions().get::<MatchedPath>().cloned();
     let route = pattern.as_ref().map(MatchedPath::as_str);
-    let patience = match route
-        .is_some_and(|route| route.ends_with("/recover") || route.ends_with("/resume"))
-    {
+    let action = route.and_then(|route| route.rsplit('/').next());
+    let patience = match matches!(action, Some("recover" | "replay" | "resume")) {
         true => PATIENCE + LONG_CALL,
         false => PATIENCE,
     };

@@ -64,6 +64,17 @@ exception when invalid_parameter_value then
 end
 $$;
 
+-- The endpoint's metadata, or why a webhook cannot have it.
+create or replace function hookpost_private.svix_metadata(given jsonb, out kept jsonb, out missing text)
+language plpgsql
+as $$
+begin
+  kept := hookpost_private.checked_metadata(nullif(nullif(given, 'null'), '{}'));
+exception when invalid_parameter_value then
+  missing := 'it comes without its metadata. ' || sqlerrm;
+end
+$$;
+
 -- What an endpoint has in Svix and a webhook would lack. A destination has a `type`, and an endpoint none.
 create or replace function hookpost_private.svix_losses(endpoint jsonb)
 returns text[]
@@ -100,6 +111,9 @@ declare
   events jsonb := coalesce(nullif(endpoint -> 'filterTypes', 'null'), endpoint -> 'eventTypes');
   description text := hookpost_private.shortened(endpoint ->> 'description', 1000);
   headers record := hookpost_private.svix_headers(endpoint -> 'headers');
+  -- As for an application, the uid is the id that its owner knows it by.
+  key text := coalesce(nullif(endpoint ->> 'uid', ''), endpoint ->> 'id');
+  metadata record := hookpost_private.svix_metadata(endpoint -> 'metadata');
   authority record := hookpost_private.svix_authority(endpoint #>> '{ca, cert}');
   reasons_to_pause text[] := array_remove(headers.missing || hookpost_private.svix_losses(endpoint) || authority.missing
     -- For a destination, none means all.
@@ -116,17 +130,17 @@ begin
     'url', coalesce(endpoint -> 'url', nowhere), 'description', description, 'events', nullif(events, '[]'), 'headers', headers.headers,
     'rate_limit', nullif(coalesce(nullif(endpoint -> 'throttleRate', 'null'), endpoint -> 'rateLimit'), '0'),
     'secret', coalesce(secret, endpoint #> '{prepared, secret}'), 'signing', 'svix', 'template', '{{data}}', 'version', null,
-    'ca_certificate', authority.certificates
+    'ca_certificate', authority.certificates, 'key', key, 'metadata', metadata.kept
   ) || case when endpoint ->> 'type' = 'fifoEndpoint' then '{"ordered": true}'::jsonb else '{}' end, endpoint -> 'prepared')).id;
   if reasons_to_pause <> '{}' then
     perform hookpost.pause_webhook(webhook);
   end if;
   return (
     'webhook'::text, format('%s, here %s', name, webhook), case when reasons_to_pause = '{}' then 'added' else 'paused' end,
-    array_remove(reasons_to_pause || hookpost_private.left_behind(endpoint, 'uid', 'metadata')
+    array_remove(reasons_to_pause || metadata.missing
       || case when description <> endpoint ->> 'description' then 'its description is shortened to 1000 characters' end, null)
   );
-exception when invalid_parameter_value then
+exception when invalid_parameter_value or object_not_in_prerequisite_state then
   return ('webhook'::text, name, 'skipped'::text, array[sqlerrm]);
 end
 $$;

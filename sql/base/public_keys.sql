@@ -2,6 +2,7 @@
 -- derives them. Until it has, a webhook has none.
 
 -- As receivers take it, or null.
+-- grant: app, reader
 create or replace function hookpost_private.public_key(w hookpost_private.webhooks)
 returns text
 language sql

@@ -104,6 +104,27 @@ returns text
 language sql
 return case when octet_length(value) <= 255 and hookpost_private.trimmed(value) <> '' then value else hookpost_private.refuse_id(argument, value) end;
 
+-- The default of a condition, where a null must not stand for it. It is too long to be an id.
+-- grant: app, reader
+create or replace function hookpost_private.left_out()
+returns text
+language sql
+immutable
+return rpad('(left out)', 256);
+
+-- The account that a call keeps within, or null if it names none. A variable without a value arrives as a null.
+create or replace function hookpost_private.only_account(account text)
+returns text
+language plpgsql
+as $$
+begin
+  if account is null then
+    perform hookpost_private.refuse('account', 'must not be null, which would reach every account', 'To do without it, leave it out.');
+  end if;
+  return nullif(account, hookpost_private.left_out());
+end
+$$;
+
 -- Refuses a line that is too long, or else for its characters.
 create or replace function hookpost_private.refuse_line(argument text, length integer, max_length integer)
 returns void
@@ -141,6 +162,18 @@ begin
     perform hookpost_private.refuse_for('backwards', '', 'until', 'must not lie before since');
   end if;
   return null;
+end
+$$;
+
+-- For a call that must see what others commit while it runs.
+create or replace function hookpost_private.require_read_committed(subject text, need text)
+returns void
+language plpgsql
+as $$
+begin
+  if current_setting('transaction_isolation') <> 'read committed' then
+    raise object_not_in_prerequisite_state using message = format('%s needs the isolation level read committed, to see %s', subject, need);
+  end if;
 end
 $$;
 

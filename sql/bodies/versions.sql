@@ -1,22 +1,43 @@
--- Versions. `emit` notes in the event's `pins` which webhooks get one of its `other_versions`.
+-- Versions. `emit` notes in the event's `pins` which webhooks get one of its `other_versions`, and `replay`
+-- notes the version of each webhook that it adds.
+
+-- grant: app, reader
+create or replace function hookpost_private.replayed_version(event bigint, webhook integer)
+returns text
+language plpgsql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+set enable_seqscan = off
+as $$
+begin
+  return (select r.version from hookpost_private.replays r where r.event = replayed_version.event and r.webhook = replayed_version.webhook);
+end
+$$;
 
 -- grant: app, reader
 create or replace function hookpost_private.version_for(e hookpost_private.events, webhook integer)
 returns text
 language sql
 stable
-return coalesce(e.pins ->> webhook::text, e.version);
+return coalesce(
+  case when e.other_versions is not null then coalesce(hookpost_private.replayed_version(e.seq, webhook), e.pins ->> webhook::text) end, e.version
+);
 
--- As it is sent.
+-- An event's data in one of its versions, as it is sent.
+-- grant: app, reader
+create or replace function hookpost_private.data_in(e hookpost_private.events, version text)
+returns text
+language sql
+stable
+return case when e.other_versions ? version then hookpost_private.without_spaces((e.other_versions -> version)::text) else e.data end;
+
 -- grant: app, reader
 create or replace function hookpost_private.data_for(e hookpost_private.events, webhook integer)
 returns text
 language sql
 stable
-return case
-  when e.pins ? webhook::text then hookpost_private.without_spaces((e.other_versions -> (e.pins ->> webhook::text))::text)
-  else e.data
-end;
+return case when e.other_versions is null then e.data else hookpost_private.data_in(e, hookpost_private.version_for(e, webhook)) end;
 
 -- Checks `emit`'s argument, and returns the size of its largest version as sent. `room` is what the
 -- event's own data leaves of the limit.

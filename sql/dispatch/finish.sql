@@ -139,7 +139,8 @@ begin
   ))
   from unnest(results) r
   join hookpost_private.deliveries d on d.webhook = r.webhook and d.event = r.event
-  where settings.operator_account is not null and r.verdict = 'failed' and not starts_with(d.type, 'hookpost.');
+  where settings.operator_account is not null and r.verdict = 'failed' and r.generation <> hookpost_private.cancelled()
+    and not starts_with(d.type, 'hookpost.');
 end
 $$;
 
@@ -161,7 +162,12 @@ begin
   select e.event, e.created_at, e.delivery, e.webhook, e.type,
     case e.verdict when 'succeeded' then 'succeeded'::hookpost_private.delivery_status else 'failed' end,
     e.number, e.started_at, e.status_code, e.duration_ms,
-    case when e.verdict = 'failed' then coalesce(e.error, 'HTTP ' || e.status_code) end, e.revision
+    case
+      when e.verdict <> 'failed' then null
+      when e.generation = hookpost_private.cancelled() then hookpost_private.cancelled_error()
+      else coalesce(e.error, 'HTTP ' || e.status_code)
+    end,
+    e.revision
   from ended e;
 end
 $$;

@@ -74,8 +74,8 @@ as $$
 #variable_conflict use_variable
 declare
   floor bigint;
-  open_groups text[] := array(
-    select (select q.order_group from hookpost_private.queue q where q.webhook = webhook and q.event = o.event)
+  open_groups text[] collate "C" := array(
+    select unnest((select array[q.order_group, q.former_group] from hookpost_private.queue q where q.webhook = webhook and q.event = o.event))
     from unnest(open_events) o (event)
   );
   order_group text collate "C";
@@ -112,7 +112,7 @@ begin
       update hookpost_private.queue q set due_at = 'infinity' where q.webhook = webhook and q.event = event;
       most_to_park := most_to_park - 1;
     else
-      obstacle := case when order_group = any (open_groups) then 'open_requests'::hookpost_private.obstacle end;
+      obstacle := case when array[order_group, former_group] && open_groups then 'open_requests'::hookpost_private.obstacle end;
       return next;
       nth := nth + (obstacle is null)::integer;
     end if;
@@ -164,10 +164,7 @@ returns void
 language plpgsql
 as $$
 begin
-  if current_setting('transaction_isolation') <> 'read committed' then
-    raise object_not_in_prerequisite_state using
-      message = 'ordered: changing it needs the isolation level read committed, to see all pending deliveries';
-  end if;
+  perform hookpost_private.require_read_committed('ordered: changing it', 'all pending deliveries');
   update hookpost_private.queue q
   set due_at = case q.due_at when 'infinity' then hookpost_private.time_of_key(q.event) else q.due_at end,
     order_group = case when w.ordered then

@@ -33,6 +33,37 @@ language sql
 immutable
 return -1;
 
+-- The same of a delivery that was cancelled while its request was open.
+-- grant: app, reader
+create or replace function hookpost_private.cancelled()
+returns integer
+language sql
+immutable
+return -2;
+
+-- The index deliveries_missed has this text too.
+-- grant: app, reader
+create or replace function hookpost_private.cancelled_error()
+returns text
+language sql
+immutable
+return 'Cancelled.';
+
+-- The error of a delivery that is cut off in this generation.
+-- grant: app, reader
+create or replace function hookpost_private.cut_off_error(generation integer)
+returns text
+language sql
+immutable
+return case generation when hookpost_private.cancelled() then hookpost_private.cancelled_error() else hookpost_private.disabled_error() end;
+
+-- Whether a delivery's error says what ended it, and not what came of an attempt.
+create or replace function hookpost_private.is_cut_off_error(error text)
+returns boolean
+language sql
+immutable
+return error in (hookpost_private.disabled_error(), hookpost_private.cancelled_error());
+
 create or replace view hookpost_private.open_requests as
 select l.id as lease, l.claimed_at, unnest(l.webhooks) as webhook, unnest(l.events) as event
 from hookpost_private.leases l;
@@ -72,5 +103,15 @@ begin
     where (select true from hookpost_private.webhooks w where w.key = wanted.key for no key update skip locked) is null
       and (select true from hookpost_private.webhooks w where w.key = wanted.key)
   );
+end
+$$;
+
+-- Locks these webhooks for a call of the application's, which may wait. The order keeps two calls from a deadlock.
+create or replace function hookpost_private.wait_for_webhooks(keys integer[])
+returns void
+language plpgsql
+as $$
+begin
+  perform from hookpost_private.webhooks w where w.key = any (keys) order by w.key for no key update;
 end
 $$;

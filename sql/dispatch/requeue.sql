@@ -1,4 +1,4 @@
--- Putting deliveries back into the queue, for `resend` and `recover`. The caller has locked the
+-- Putting deliveries back into the queue, for `resend`, `recover` and `replay`. The caller has locked the
 -- webhook and the events.
 
 -- Makes the webhook's deliveries of these events due now, and returns how many there were.
@@ -27,7 +27,7 @@ begin
     event, created_at, due_at, webhook, generation, size, attempts, interruptions, type, id, attempted_at, error, order_group
   )
   select d.event, d.created_at, moment, d.webhook, w.generation, octet_length(hookpost_private.data_for(e, w.key)),
-    d.attempts, d.interruptions, d.type, d.id, d.attempted_at, nullif(d.error, hookpost_private.disabled_error()),
+    d.attempts, d.interruptions, d.type, d.id, d.attempted_at, case when not hookpost_private.is_cut_off_error(d.error) then d.error end,
     case when w.ordered then hookpost_private.order_group(w.key, e.ordering_key) end
   from ended d
   join hookpost_private.events e on e.seq = d.event
@@ -40,7 +40,8 @@ begin
 end
 $$;
 
--- Queues the deliveries that a pause skipped. It follows `make_due`, whose wake-up finds these too.
+-- Queues the deliveries of events that have none yet, such as those that a pause skipped.
+-- It follows `make_due`, whose wake-up finds these too.
 create or replace function hookpost_private.queue_skipped(w hookpost_private.webhooks, skipped bigint[])
 returns void
 language plpgsql

@@ -24,7 +24,7 @@ begin
   with ended as (delete from hookpost_private.queue q where q.ctid = any (waiting) returning q.*)
   insert into hookpost_private.deliveries (event, created_at, id, webhook, type, status, attempts, interruptions, attempted_at, error)
   select q.event, q.created_at, hookpost_private.delivery_id(w.id, e.id), q.webhook, q.type, 'failed', q.attempts, q.interruptions, q.attempted_at,
-    hookpost_private.disabled_error()
+    hookpost_private.cut_off_error(generation)
   from ended q
   join hookpost_private.webhooks w on w.key = q.webhook
   join hookpost_private.events e on e.seq = q.event;

@@ -14,10 +14,11 @@ declare
   events bigint[];
   gone record;
 begin
-  select array_agg(t.webhook), array_agg(e.seq) into webhooks, events
-  from hookpost_private.events e, unnest(e.webhooks) t (webhook)
-  where e.seq = any (seqs);
-  perform from hookpost_private.webhooks w where w.key = any (webhooks) order by w.key for no key update;
+  -- Webhooks before events, as others lock them. A replay can add a webhook until the events are locked.
+  perform hookpost_private.wait_for_webhooks(array(select t.webhook from hookpost_private.targets t where t.event = any (seqs)));
+  perform from hookpost_private.events e where e.seq = any (seqs) order by e.seq for update;
+  select array_agg(t.webhook), array_agg(t.event) into webhooks, events from hookpost_private.targets t where t.event = any (seqs);
+  perform hookpost_private.wait_for_webhooks(webhooks);
 
   with pending as materialized (
     select q.*, (q.webhook, q.event) in (select o.webhook, o.event from hookpost_private.open_requests o) as is_open

@@ -1,6 +1,13 @@
 -- Removing events, for the retention and for `discard_events`.
 
--- Removes events with their log. The caller has seen to it that none of their deliveries is pending.
+-- The webhooks that may have a delivery of each event. A stored event is never updated, so those that
+-- `replay` has added stand apart.
+create or replace view hookpost_private.targets as
+select e.seq as event, t.webhook from hookpost_private.events e, unnest(e.webhooks) t (webhook)
+union all
+select r.event, r.webhook from hookpost_private.replays r;
+
+-- Removes events with their log. The caller has locked them, and seen to it that none of their deliveries is pending.
 create or replace function hookpost_private.remove_events(seqs bigint[])
 returns void
 language plpgsql
@@ -12,12 +19,10 @@ declare
   webhook_keys integer[];
   event_seqs bigint[];
 begin
-  with removed as (
-    delete from hookpost_private.events e where e.seq = any (seqs) returning e.seq, e.webhooks
-  )
-  select array_agg(t.webhook), array_agg(r.seq) into webhook_keys, event_seqs
-  from removed r, unnest(r.webhooks) t (webhook);
+  select array_agg(t.webhook), array_agg(t.event) into webhook_keys, event_seqs from hookpost_private.targets t where t.event = any (seqs);
 
+  delete from hookpost_private.events e where e.seq = any (seqs);
+  delete from hookpost_private.replays r where r.event = any (seqs);
   delete from hookpost_private.new_events n where n.event = any (seqs);
   delete from hookpost_private.operator_events o where o.event = any (seqs);
   delete from hookpost_private.feed f where f.event = any (seqs);

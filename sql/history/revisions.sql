@@ -19,6 +19,8 @@ return jsonb_build_object(
   'ordered', w.ordered,
   'oauth', w.oauth - 'client_secret',
   'ca_certificate', w.ca_certificate,
+  'key', w.given_key,
+  'metadata', w.metadata,
   'pause_reason', w.pause_reason
 );
 

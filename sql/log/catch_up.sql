@@ -128,7 +128,8 @@ $$;
 
 -- grant: app
 create or replace function hookpost.catch_up(
-  webhook uuid, cursor text default null, since timestamptz default null, page_size integer default 100
+  webhook uuid, cursor text default null, since timestamptz default null, page_size integer default 100,
+  account text default hookpost_private.left_out()
 )
 returns hookpost.catch_up_page
 language plpgsql
@@ -137,6 +138,6 @@ security definer
 set search_path = pg_catalog, pg_temp
 as $$
 begin
-  return hookpost_private.feed_page(hookpost_private.find_webhook(webhook), cursor, since, page_size, subscribed_then => false);
+  return hookpost_private.feed_page(hookpost_private.find_webhook(webhook, account), cursor, since, page_size, subscribed_then => false);
 end
 $$;

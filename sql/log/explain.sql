@@ -62,6 +62,7 @@ as $$
 declare
   spelling text;
   e hookpost_private.events;
+  targets integer[];
   w hookpost_private.webhooks;
 begin
   foreach spelling in array array[event_id, hookpost_private.trimmed(event_id)] loop
@@ -73,10 +74,11 @@ begin
     where d.account_key = account_key and d.id_hash = hookpost_private.id_hash(spelling);
     exit when found;
   end loop;
+  targets := array(select t.webhook from hookpost_private.targets t where t.event = e.seq);
 
   for w in
     select * from hookpost_private.webhooks k
-    where k.account_key = account_key and stored_at is not null and (k.deleted_at is null or k.key = any (e.webhooks))
+    where k.account_key = account_key and stored_at is not null and (k.deleted_at is null or k.key = any (targets))
     order by k.key
   loop
     select w.key, w.id, w.deleted_at is not null, d.status, d.id, d.attempts, d.error, d.next_attempt_at, d.waits_for, null::text[], null::jsonb
@@ -85,7 +87,7 @@ begin
     left join hookpost_private.all_deliveries d on d.webhook = w.key and d.event = e.seq;
     if discarded_at is not null then
       outcome := case when w.created_at > stored_at then 'created_later' else 'discarded' end;
-    elsif w.key = any (e.webhooks) then
+    elsif w.key = any (targets) then
       outcome := coalesce(outcome, 'paused');
     else
       select * into outcome, events, filter from hookpost_private.why_passed_over(w, e);

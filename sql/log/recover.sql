@@ -2,7 +2,7 @@
 
 -- What has not arrived of the events stored in a range, by `kind`: `failed`, `waiting` or `skipped`.
 -- `obstacle` says why the webhook no longer wants it: `not_subscribed` or `filtered`. Each part reads
--- an index that has nothing else, so what has succeeded or is due costs nothing.
+-- an index that has nothing else, so what has succeeded, was cancelled or is due costs nothing.
 create or replace function hookpost_private.missed_deliveries(w hookpost_private.webhooks, since timestamptz, until timestamptz)
 returns table (event bigint, created_at timestamptz, kind text, obstacle text)
 language sql
@@ -15,7 +15,8 @@ begin atomic
       and not (select hookpost_private.data_for(e, w.key)::jsonb @> w.filter from hookpost_private.events e where e.seq = m.event) then 'filtered'
   end
   from (
-    select d.event, d.created_at, 'failed', true from hookpost_private.deliveries d where d.webhook = w.key and d.status = 'failed'
+    select d.event, d.created_at, 'failed', true from hookpost_private.deliveries d
+    where d.webhook = w.key and d.status = 'failed' and d.error is distinct from hookpost_private.cancelled_error()
     union all
     -- Cut off by a pause, and not yet moved to the log.
     select q.event, q.created_at, 'failed', true from hookpost_private.queue q
@@ -79,13 +80,10 @@ as $$
 begin
   return least(
     (
-      select min((
-        select d.created_at from hookpost_private.deliveries d
-        where d.webhook = w.key and d.status = 'failed' and d.type = t.type
-          and not exists (select from hookpost_private.resent_successes s where s.webhook = w.key and s.event = d.event)
-        order by d.created_at limit 1
-      ))
-      from hookpost_private.log_types(w.key, 'failed') t (type)
+      select d.created_at from hookpost_private.deliveries d
+      where d.webhook = w.key and d.status = 'failed' and d.error is distinct from hookpost_private.cancelled_error()
+        and not exists (select from hookpost_private.resent_successes s where s.webhook = w.key and s.event = d.event)
+      order by d.created_at limit 1
     ),
     (select s.created_at from hookpost_private.skips s where s.webhook = w.key order by s.event limit 1),
     case when
@@ -99,7 +97,7 @@ $$;
 
 -- grant: app, reader
 create or replace function hookpost.missed(
-  webhook uuid, since timestamptz default null, until timestamptz default null,
+  webhook uuid, since timestamptz default null, until timestamptz default null, account text default hookpost_private.left_out(),
   out failed integer, out waiting integer, out skipped integer, out oldest timestamptz
 )
 language sql
@@ -107,13 +105,14 @@ stable
 security definer
 set search_path = pg_catalog, pg_temp
 begin atomic
-  select m.failed, m.waiting, m.skipped, m.oldest from hookpost_private.count_missed(hookpost_private.find_webhook(webhook), since, until) m;
+  select m.failed, m.waiting, m.skipped, m.oldest from hookpost_private.count_missed(hookpost_private.find_webhook(webhook, account), since, until) m;
 end;
 
 -- The webhook's lock keeps claims and failures away meanwhile, and makes two calls take turns.
 -- grant: app
 create or replace function hookpost.recover(
-  webhook uuid, since timestamptz default null, until timestamptz default null, include_skipped boolean default true
+  webhook uuid, since timestamptz default null, until timestamptz default null, include_skipped boolean default true,
+  account text default hookpost_private.left_out()
 )
 returns integer
 language plpgsql
@@ -123,16 +122,14 @@ set jit = off
 set plan_cache_mode = force_custom_plan
 as $$
 declare
-  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
+  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, account, for_change => true);
   missed bigint[];
   skipped bigint[];
   queued integer;
 begin
   include_skipped := coalesce(include_skipped, true);
   perform hookpost_private.check_range(since, until);
-  if w.open_generation = 0 then
-    raise object_not_in_prerequisite_state using message = 'webhook: is paused', hint = 'Resume it first.';
-  end if;
+  perform hookpost_private.require_active(w);
   -- Under REPEATABLE READ, the update also fails a call whose snapshot lacks what another has queued.
   update hookpost_private.webhooks set held_until = null where key = w.key;
   perform hookpost_private.wake_now(w.key) where w.held_until is not null;

@@ -19,8 +19,31 @@ return (
   where w.key = d.webhook
 );
 
+-- The delivery with this id, unless `account` names another than its own. Its webhook and its event are locked.
+create or replace function hookpost_private.lock_delivery(delivery uuid, account text)
+returns hookpost_private.log_entry
+language plpgsql
+as $$
+declare
+  owner text := hookpost_private.only_account(account);
+  d hookpost_private.log_entry := hookpost_private.find_delivery(delivery, case when owner is not null then array(
+    select w.key from hookpost_private.webhooks w join hookpost_private.accounts a on a.key = w.account_key where a.id = owner
+  ) end);
+begin
+  if delivery is null then
+    perform hookpost_private.refuse('delivery', 'must not be null');
+  end if;
+  perform hookpost_private.wait_for_webhooks(array[d.webhook]);
+  perform from hookpost_private.events e join hookpost_private.accounts a on a.key = e.account_key where e.seq = d.event for key share of e;
+  if not found then
+    perform hookpost_private.report_missing('delivery', delivery);
+  end if;
+  return d;
+end
+$$;
+
 -- grant: app
-create or replace function hookpost.resend(delivery uuid)
+create or replace function hookpost.resend(delivery uuid, account text default hookpost_private.left_out())
 returns boolean
 language plpgsql
 security definer
@@ -28,19 +51,11 @@ set search_path = pg_catalog, pg_temp
 set jit = off
 as $$
 declare
-  d hookpost_private.log_entry := hookpost_private.find_delivery(delivery);
-  w hookpost_private.webhooks;
+  -- Of two calls at once, the second waits here and then finds it pending.
+  d hookpost_private.log_entry := hookpost_private.lock_delivery(delivery, account);
+  w hookpost_private.webhooks := (select k from hookpost_private.webhooks k where k.key = d.webhook);
   obstacle text;
 begin
-  if delivery is null then
-    perform hookpost_private.refuse('delivery', 'must not be null');
-  end if;
-  -- Of two calls at once, the second waits here and then finds it pending.
-  select * into w from hookpost_private.webhooks where key = d.webhook for no key update;
-  perform from hookpost_private.events e join hookpost_private.accounts a on a.key = e.account_key where e.seq = d.event for key share of e;
-  if not found then
-    perform hookpost_private.report_missing('delivery', delivery);
-  end if;
   -- Under REPEATABLE READ, these fail a call whose snapshot has the delivery where it no longer is.
   perform from hookpost_private.queue q where q.webhook = d.webhook and q.event = d.event for update;
   perform from hookpost_private.deliveries l where l.webhook = d.webhook and l.event = d.event for update;

@@ -22,7 +22,7 @@ with queued as not materialized (
     case when hookpost_private.is_open(w, q.generation) and q.due_at < 'infinity'
       then greatest(q.due_at, w.held_until) - (select hookpost_private.steady_lead())
     end as next_attempt_at,
-    case when c.is_cut_off then hookpost_private.disabled_error() else q.error end as error,
+    case when c.is_cut_off then hookpost_private.cut_off_error(q.generation) else q.error end as error,
     hookpost_private.version_for(e, w.key) as version, e.occurred_at, e.resource_url, hookpost_private.data_for(e, w.key) as data,
     case when w.ordered and hookpost_private.is_open(w, q.generation) then (
       select hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = earlier.event))

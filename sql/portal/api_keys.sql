@@ -37,14 +37,17 @@ $$;
 
 -- The keys that it has made go with it.
 -- grant: app
-create or replace function hookpost.revoke_api_key(api_key uuid)
+create or replace function hookpost.revoke_api_key(api_key uuid, account text default hookpost_private.left_out())
 returns boolean
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
+declare
+  owner text := hookpost_private.only_account(account);
 begin
-  delete from hookpost_private.tokens t where t.id = api_key and t.kind = 'api_key';
+  delete from hookpost_private.tokens t using hookpost_private.accounts a
+  where t.id = api_key and t.kind = 'api_key' and a.key = t.account_key and a.id = coalesce(owner, a.id);
   if not found then
     perform hookpost_private.report_missing('api_key', api_key);
   end if;

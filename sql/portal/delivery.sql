@@ -1,4 +1,4 @@
--- One delivery, resending and catching up, for their account.
+-- One delivery, resending, cancelling and catching up, for their account.
 
 create or replace function hookpost_private.authorized_delivery(token bytea, needed text, delivery uuid)
 returns hookpost_private.log_entry
@@ -89,6 +89,20 @@ begin
     raise object_not_in_prerequisite_state using message = 'delivery: has had another attempt meanwhile';
   end if;
   perform hookpost.resend(delivery);
+  return hookpost_private.portal_delivery(token, delivery);
+end
+$$;
+
+-- grant: portal
+create or replace function hookpost_private.portal_cancel(token bytea, delivery uuid)
+returns json
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+begin
+  perform hookpost_private.authorized_delivery(token, 'repair', delivery);
+  perform hookpost.cancel_delivery(delivery);
   return hookpost_private.portal_delivery(token, delivery);
 end
 $$;

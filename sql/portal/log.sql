@@ -1,6 +1,6 @@
 -- The log and its chart, for their account.
 
--- Why the last attempt failed, for a delivery whose own `error` says only that a pause has ended it.
+-- Why the last attempt failed, for a delivery whose own `error` says only that a pause or a cancellation has ended it.
 create or replace function hookpost_private.error_before_pause(webhook integer, event bigint, error text)
 returns text
 language plpgsql
@@ -8,7 +8,7 @@ stable
 as $$
 #variable_conflict use_variable
 begin
-  return case when error = hookpost_private.disabled_error() then (
+  return case when hookpost_private.is_cut_off_error(error) then (
     select case when (t.status_code between 200 and 299) is not true then coalesce(t.error, 'HTTP ' || t.status_code) end
     from hookpost_private.attempts t
     where t.webhook = webhook and t.event = event

@@ -1,4 +1,4 @@
--- What a webhook has missed, and sending it, for its account.
+-- What a webhook has missed, sending it, and replaying, for its account.
 
 -- grant: portal
 create or replace function hookpost_private.portal_missed(token bytea, webhook uuid, since timestamptz, until timestamptz)
@@ -28,3 +28,23 @@ language sql
 security definer
 set search_path = pg_catalog, pg_temp
 return json_build_object('queued', hookpost.recover((hookpost_private.authorized_webhook(token, 'repair', webhook)).id, since, until, include_skipped));
+
+-- A replay reaches events that were never meant for the webhook, which a token for that one must not see.
+-- grant: portal
+create or replace function hookpost_private.portal_replay(token bytea, webhook uuid, since timestamptz, until timestamptz, events jsonb)
+returns json
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+begin
+  perform hookpost_private.authorized_webhook(token, 'manage', webhook);
+  if (hookpost_private.authorized(token, 'manage')).webhook is not null then
+    raise sqlstate 'HP403' using message = 'the link or key is for one webhook, and cannot replay';
+  end if;
+  return (
+    select json_build_object('queued', r.queued, 'nextSince', r.next_since)
+    from hookpost.replay(webhook, since, until, case when events is not null then hookpost_private.checked_subscription(events) end) r
+  );
+end
+$$;

@@ -133,21 +133,6 @@ exception when statement_too_complex then
 end
 $$;
 
--- Customers cannot read header values back, so they send only what changes: a null removes a header.
-create or replace function hookpost_private.merged_headers(stored jsonb, changes jsonb)
-returns jsonb
-language sql
-stable
-return (
-  select coalesce(jsonb_object_agg(h.key, h.value), '{}')
-  from (
-    select s.key, s.value from jsonb_each(stored) s
-    where lower(s.key collate "C") not in (select lower(hookpost_private.trimmed(name) collate "C") from jsonb_object_keys(changes) name)
-    union all
-    select c.key, c.value from jsonb_each(changes) c where c.value <> 'null'
-  ) h
-);
-
 -- Refuses a new entry that misses the declared types only by its letter case: it would get nothing.
 create or replace function hookpost_private.check_letter_case(webhook uuid, kept text[])
 returns void

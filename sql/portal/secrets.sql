@@ -51,3 +51,20 @@ begin
   return (select to_json(count(*) >= 4) from hookpost_private.older_secrets o where o.webhook = w.key and o.expires_at > statement_timestamp());
 end
 $$;
+
+-- Creates a webhook as `portal_save_webhook` does. Its secret is in the same answer, so that a repeat gets that one too.
+-- grant: portal
+create or replace function hookpost_private.portal_create_webhook(
+  token bytea, fields jsonb, addresses inet[], token_addresses inet[], prepared jsonb
+)
+returns json
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  created json := hookpost_private.portal_save_webhook(token, null, fields, addresses, token_addresses, null, prepared);
+begin
+  return json_build_object('webhook', created, 'secret', hookpost_private.portal_secret(token, (created ->> 'id')::uuid));
+end
+$$;

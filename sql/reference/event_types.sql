@@ -80,8 +80,17 @@ begin
   wanted.type := hookpost_private.checked_type('event', hookpost_private.trimmed(event));
   wanted.version := hookpost_private.checked_id('version', coalesce(version, '1'));
   wanted.description := nullif(replace(hookpost_private.trimmed(description), E'\r\n', E'\n'), '');
-  wanted.schema := hookpost_private.checked_schema(nullif(schema, 'null'));
+  wanted.schema := nullif(schema, 'null');
   wanted.example := nullif(example, 'null');
+  -- Checking a large schema takes a tenth of a second, and the insert would lock its row.
+  if exists (
+    select from hookpost_private.event_types t
+    where t.type = wanted.type and t.version = wanted.version
+      and (t.description, t.schema, t.example) is not distinct from (wanted.description, wanted.schema, wanted.example)
+  ) then
+    return false;
+  end if;
+  perform hookpost_private.checked_schema(wanted.schema);
   if length(wanted.description) > 10000 then
     perform hookpost_private.refuse('description', format('is %s characters long; the limit is 10000', length(wanted.description)));
   elsif example is not null and coalesce(octet_length(hookpost_private.compact_json(example)) > 65536, true) then

@@ -7,7 +7,7 @@ returns integer
 language plpgsql
 as $$
 begin
-  -- Resend and recover lock the event. What they committed before this lock shows in the next statement.
+  -- Resend, recover and replay lock the event. What they committed before this lock shows in the next statement.
   seqs := array(select e.seq from hookpost_private.events e where e.seq = any (seqs) for update skip locked);
 
   with settled as materialized (
@@ -15,9 +15,11 @@ begin
     from hookpost_private.events e
     join hookpost_private.feed f on f.event = e.seq
     where e.seq = any (seqs) and not exists (
-      select from unnest(e.webhooks) t (webhook)
-      where (select true from hookpost_private.queue q where q.webhook = t.webhook and q.event = e.seq)
+      select from hookpost_private.targets t
+      where t.event = e.seq and (
+        (select true from hookpost_private.queue q where q.webhook = t.webhook and q.event = e.seq)
         or (select d.attempted_at >= cutoff from hookpost_private.deliveries d where d.webhook = t.webhook and d.event = e.seq)
+      )
     )
   ),
   noted as (
@@ -87,8 +89,8 @@ begin
   delete from hookpost_private.older_secrets where ctid = any (array(
     select ctid from hookpost_private.older_secrets where expires_at < now() for update skip locked
   ));
-  delete from hookpost_private.form_answers where hash = any (array(
-    select hash from hookpost_private.form_answers where created_at < now() - interval '1 day' for update skip locked
+  delete from hookpost_private.kept_answers where hash = any (array(
+    select hash from hookpost_private.kept_answers where created_at < now() - interval '24 hours' limit 10000 for update skip locked
   ));
   -- An expired link is kept for a while, so that the portal can say where to get a new one.
   delete from hookpost_private.tokens where ctid = any (array(

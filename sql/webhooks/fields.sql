@@ -72,6 +72,31 @@ begin
 end
 $$;
 
+create or replace function hookpost_private.checked_metadata(metadata jsonb)
+returns jsonb
+language plpgsql
+as $$
+begin
+  if jsonb_typeof(metadata) <> 'object' then
+    perform hookpost_private.refuse('metadata', format('must be a JSON object, not a JSON %s', jsonb_typeof(metadata)), 'For example {"project": 7}');
+  elsif metadata is not null and coalesce(octet_length(hookpost_private.compact_json(metadata)) > 4096, true) then
+    perform hookpost_private.refuse('metadata', 'is over its limit of 4 KiB');
+  end if;
+  return metadata;
+end
+$$;
+
+create or replace function hookpost_private.check_fields(argument text, fields jsonb)
+returns void
+language plpgsql
+as $$
+begin
+  if jsonb_typeof(fields) is distinct from 'object' then
+    perform hookpost_private.refuse(argument, 'must be a JSON object', 'For example {"url": "https://example.com/hooks"}');
+  end if;
+end
+$$;
+
 -- The webhook with the changes checked and applied. A JSON null gives the field's default.
 create or replace function hookpost_private.with_changes(w hookpost_private.webhooks, changes jsonb)
 returns hookpost_private.webhooks
@@ -129,6 +154,10 @@ begin
         w.oauth := hookpost_private.checked_oauth(given, w.oauth, settings.allowed_networks);
       when 'ca_certificate' then
         w.ca_certificate := array_to_string(hookpost_private.checked_certificates(hookpost_private.json_text(field, given)), '');
+      when 'key' then
+        w.given_key := case when given is not null then hookpost_private.checked_id(field, hookpost_private.json_text(field, given)) end;
+      when 'metadata' then
+        w.metadata := hookpost_private.checked_metadata(given);
       when 'secret' then
         given := hookpost_private.checked_secret_line(field, coalesce(given, hookpost_private.new_secret()), 255);
         if (given = w.secret or hookpost_private.secret_digest(w.id, given) = w.secret ->> 'digest') is not true then
@@ -138,7 +167,8 @@ begin
         end if;
       else
         perform hookpost_private.refuse('changes', format('%s is not a field of a webhook', hookpost_private.shown(field)),
-          'The fields are url, events, filter, headers, secret, description, signing, max_in_flight, rate_limit, template, version, ordered, oauth and ca_certificate.');
+          'The fields are url, events, filter, headers, secret, description, signing, max_in_flight, rate_limit, template, version, ordered, oauth, '
+          'ca_certificate, key and metadata.');
     end case;
   end loop;
 

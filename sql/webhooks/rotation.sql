@@ -33,7 +33,9 @@ end
 $$;
 
 -- grant: app
-create or replace function hookpost.rotate_secret(webhook uuid, overlap interval default '24 hours')
+create or replace function hookpost.rotate_secret(
+  webhook uuid, overlap interval default '24 hours', account text default hookpost_private.left_out()
+)
 returns text
 language plpgsql
 security definer
@@ -41,7 +43,7 @@ set search_path = pg_catalog, pg_temp
 as $$
 begin
   return hookpost_private.clear_text(hookpost_private.rotate(
-    hookpost_private.find_webhook(webhook, for_change => true), overlap, hookpost_private.new_secret(), hookpost_private.new_private_key()
+    hookpost_private.find_webhook(webhook, account, for_change => true), overlap, hookpost_private.new_secret(), hookpost_private.new_private_key()
   ));
 end
 $$;

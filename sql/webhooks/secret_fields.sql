@@ -154,3 +154,18 @@ begin
   return fields;
 end
 $$;
+
+-- Header values cannot be read back, so callers give only what changes: a null removes a header.
+create or replace function hookpost_private.merged_headers(stored jsonb, changes jsonb)
+returns jsonb
+language sql
+stable
+return (
+  select coalesce(jsonb_object_agg(h.key, h.value), '{}')
+  from (
+    select s.key, s.value from jsonb_each(stored) s
+    where lower(s.key collate "C") not in (select lower(hookpost_private.trimmed(name) collate "C") from jsonb_object_keys(changes) name)
+    union all
+    select c.key, c.value from jsonb_each(changes) c where c.value <> 'null'
+  ) h
+);

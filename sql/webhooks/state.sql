@@ -18,3 +18,14 @@ return case when w.pause_reason is not null then 'paused' else coalesce(
   ),
   'active'
 ) end;
+
+create or replace function hookpost_private.require_active(w hookpost_private.webhooks)
+returns void
+language plpgsql
+as $$
+begin
+  if w.open_generation = 0 then
+    raise object_not_in_prerequisite_state using message = 'webhook: is paused', hint = 'Resume it first.';
+  end if;
+end
+$$;

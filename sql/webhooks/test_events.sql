@@ -10,25 +10,31 @@ begin atomic
 end;
 
 -- grant: app
-create or replace function hookpost.send_test(webhook uuid, example_of text default null, version text default null)
+create or replace function hookpost.send_test(
+  webhook uuid, example_of text default null, version text default null, account text default hookpost_private.left_out()
+)
 returns uuid
 language sql
 security definer
 set search_path = pg_catalog, pg_temp
-return hookpost_private.queue_test((hookpost_private.find_webhook(webhook)).key, hookpost_private.test_data(example_of, version));
+return hookpost_private.queue_test((hookpost_private.find_webhook(webhook, account)).key, hookpost_private.test_data(example_of, version));
 
 -- No row until a worker has sent it.
 -- grant: app
-create or replace function hookpost.test_result(test uuid)
+create or replace function hookpost.test_result(test uuid, account text default hookpost_private.left_out())
 returns setof hookpost.test_outcome
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
+  owner text := hookpost_private.only_account(account);
   t hookpost_private.tests;
 begin
-  select * into t from hookpost_private.tests where id = test;
+  select s.* into t
+  from hookpost_private.tests s
+  join hookpost_private.webhooks w on w.key = s.webhook
+  where s.id = test and w.account = coalesce(owner, w.account);
   if not found then
     raise no_data_found using message = format('test: there is none with the id %s', coalesce(test::text, 'null')),
       hint = 'A test is kept for an hour, or until its webhook is deleted.';

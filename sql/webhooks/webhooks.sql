@@ -1,4 +1,4 @@
--- A webhook's life: create, change, pause, delete.
+-- A webhook's life: create, pause, delete.
 
 -- grant: app
 create or replace view hookpost.webhooks as
@@ -23,29 +23,50 @@ select
   w.version,
   w.ordered,
   w.oauth - 'client_secret' as oauth,
-  w.ca_certificate
+  w.ca_certificate,
+  w.given_key collate "default" as key,
+  w.metadata,
+  hookpost_private.public_key(w) as public_key
 from hookpost_private.webhooks w
 left join hookpost_private.health h on h.webhook = w.key and h.generation = w.generation
 where w.deleted_at is null;
 
--- The webhook with this id. With `for_change` it is locked until the transaction ends.
-create or replace function hookpost_private.find_webhook(webhook uuid, for_change boolean default false)
+-- The webhook with this id, unless `account` names another than its own. With `for_change` it is locked
+-- until the transaction ends.
+create or replace function hookpost_private.find_webhook(
+  webhook uuid, account text default hookpost_private.left_out(), for_change boolean default false
+)
 returns hookpost_private.webhooks
 language plpgsql
 as $$
 declare
+  owner text := hookpost_private.only_account(account);
   w hookpost_private.webhooks;
 begin
   if webhook is null then
     perform hookpost_private.refuse('webhook', 'must not be null');
   elsif for_change then
-    perform from hookpost_private.webhooks where id = webhook for no key update;
+    perform from hookpost_private.webhooks k where k.id = webhook and k.account = coalesce(owner, k.account) for no key update;
   end if;
-  select * into w from hookpost_private.webhooks where id = webhook and deleted_at is null;
+  select * into w from hookpost_private.webhooks k where k.id = webhook and k.account = coalesce(owner, k.account) and k.deleted_at is null;
   if not found then
     perform hookpost_private.report_missing('webhook', webhook);
   end if;
   return w;
+end
+$$;
+
+-- The index decides, since it also knows of a key that is yet to commit.
+create or replace function hookpost_private.set_given_key(webhook integer, given text)
+returns void
+language plpgsql
+as $$
+begin
+  update hookpost_private.webhooks w set given_key = given where w.key = webhook;
+exception when unique_violation then
+  raise object_not_in_prerequisite_state using column = 'key',
+    message = format('key: the account already has a webhook with the key %s', hookpost_private.shown(given)),
+    hint = 'To create or change the webhook of a key, call put_webhook.';
 end
 $$;
 
@@ -71,13 +92,14 @@ begin
   perform hookpost_private.skip_used_keys('hookpost_private.webhooks', (select max(used.key) from hookpost_private.webhooks used));
   insert into hookpost_private.webhooks (
     id, account_key, account, url, events, patterns, filter, headers, secret, private_key, description, signing, max_in_flight, rate_limit,
-    template, template_parts, version, ordered, oauth, ca_certificate
+    template, template_parts, version, ordered, oauth, ca_certificate, metadata
   )
   values (
     w.id, w.account_key, account, w.url, w.events, w.patterns, w.filter, w.headers, w.secret, w.private_key, w.description, w.signing,
-    w.max_in_flight, w.rate_limit, w.template, w.template_parts, w.version, w.ordered, w.oauth, w.ca_certificate
+    w.max_in_flight, w.rate_limit, w.template, w.template_parts, w.version, w.ordered, w.oauth, w.ca_certificate, w.metadata
   )
   returning key into w.key;
+  perform hookpost_private.set_given_key(w.key, w.given_key) where w.given_key is not null;
   perform hookpost_private.record_change(w.key, 'created', null);
   return (w.id, hookpost_private.clear_text(w.secret));
 end
@@ -99,20 +121,24 @@ create or replace function hookpost.create_webhook(
   version text default null,
   ordered boolean default null,
   oauth jsonb default null,
-  ca_certificate text default null
+  ca_certificate text default null,
+  key text default null,
+  metadata jsonb default null
 )
 returns hookpost.created_webhook
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
+#variable_conflict use_variable
 begin
   return hookpost_private.add_webhook(account, (
     select hookpost_private.given_in_clear(jsonb_object_agg(f.key, f.value))
     from jsonb_each(jsonb_build_object(
       'url', url, 'events', events, 'headers', headers, 'secret', secret, 'description', description,
       'signing', signing, 'max_in_flight', max_in_flight, 'rate_limit', rate_limit, 'filter', filter,
-      'template', template, 'version', version, 'ordered', ordered, 'oauth', oauth, 'ca_certificate', ca_certificate
+      'template', template, 'version', version, 'ordered', ordered, 'oauth', oauth, 'ca_certificate', ca_certificate,
+      'key', key, 'metadata', metadata
     )) f
     -- A template that is JSON's null asks for the envelope, whatever `webhook_defaults` has.
     where f.value <> 'null' or f.key = 'url' or (f.key = 'template' and template is not null)
@@ -120,66 +146,15 @@ begin
 end
 $$;
 
--- Stores `w` in place of the webhook, which the caller has locked. Says whether they differ.
-create or replace function hookpost_private.save_webhook(stored hookpost_private.webhooks, w hookpost_private.webhooks)
-returns boolean
-language plpgsql
-as $$
-declare
-  -- A Retry-After speaks only for the server that gave it.
-  has_moved boolean := (w.url, w.oauth -> 'token_url') is distinct from (stored.url, stored.oauth -> 'token_url');
-begin
-  if w = stored then
-    return false;
-  end if;
-  update hookpost_private.webhooks
-  set url = w.url, events = w.events, patterns = w.patterns, filter = w.filter, headers = w.headers, secret = w.secret,
-    private_key = w.private_key, overlap_until = w.overlap_until, description = w.description, signing = w.signing,
-    max_in_flight = w.max_in_flight, rate_limit = w.rate_limit, template = w.template, template_parts = w.template_parts,
-    version = w.version, ordered = w.ordered, oauth = w.oauth, ca_certificate = w.ca_certificate,
-    held_until = case when not has_moved then w.held_until end,
-    filter_changed_at = case when w.filter is distinct from stored.filter then clock_timestamp() else w.filter_changed_at end
-  where key = w.key;
-  if w.secret <> stored.secret then
-    delete from hookpost_private.older_secrets o where o.webhook = w.key;
-  end if;
-  if w.ordered <> stored.ordered then
-    perform hookpost_private.regroup(w);
-  end if;
-  if has_moved and stored.held_until is not null then
-    perform hookpost_private.wake_now(w.key);
-  end if;
-  perform hookpost_private.record_change(w.key, 'updated', stored);
-  return true;
-end
-$$;
-
 -- grant: app
-create or replace function hookpost.update_webhook(webhook uuid, changes jsonb)
+create or replace function hookpost.pause_webhook(webhook uuid, account text default hookpost_private.left_out())
 returns boolean
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  stored hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
-begin
-  if jsonb_typeof(changes) is distinct from 'object' then
-    perform hookpost_private.refuse('changes', 'must be a JSON object', 'For example {"url": "https://example.com/hooks"}');
-  end if;
-  return hookpost_private.save_webhook(stored, hookpost_private.with_changes(stored, hookpost_private.given_in_clear(changes)));
-end
-$$;
-
--- grant: app
-create or replace function hookpost.pause_webhook(webhook uuid)
-returns boolean
-language plpgsql
-security definer
-set search_path = pg_catalog, pg_temp
-as $$
-declare
-  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
+  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, account, for_change => true);
 begin
   if w.pause_reason is null then
     perform hookpost_private.pause(w.key, 'manual');
@@ -190,20 +165,20 @@ $$;
 
 -- The row stays, emptied, for as long as the log has deliveries of it.
 -- grant: app
-create or replace function hookpost.delete_webhook(webhook uuid)
+create or replace function hookpost.delete_webhook(webhook uuid, account text default hookpost_private.left_out())
 returns boolean
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, for_change => true);
+  w hookpost_private.webhooks := hookpost_private.find_webhook(webhook, account, for_change => true);
 begin
   -- First, since the operator is told nothing of a deleted webhook.
   perform hookpost_private.record_change(w.key, 'deleted', w);
   update hookpost_private.webhooks
   set deleted_at = clock_timestamp(), url = '', secret = '""', private_key = '""', headers = '{}', filter = null, description = null,
-    template = null, template_parts = null, oauth = null, ca_certificate = null
+    template = null, template_parts = null, oauth = null, ca_certificate = null, given_key = null, metadata = null
   where key = w.key;
   delete from hookpost_private.older_secrets o where o.webhook = w.key;
   delete from hookpost_private.tokens t where t.webhook = w.key and t.kind = 'api_key';

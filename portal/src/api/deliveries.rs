@@ -1,4 +1,4 @@
-//! The log, sending again and catching up.
+//! The log, sending again, cancelling and catching up.
 
 use axum::Json;
 use axum::http::StatusCode;
@@ -10,7 +10,7 @@ use super::input::{BlankableQuery, Body, Key, Path, Query};
 use crate::error::Result;
 use crate::model::{
     CatchUpQuery, DeliveryDetails, DeliveryPage, EventPage, LogQuery, Missed, Recovered, Recovery,
-    Span, Stats,
+    Replay, Replayed, Span, Stats,
 };
 use crate::state::Portal;
 
@@ -19,8 +19,10 @@ pub fn routes() -> OpenApiRouter<Portal> {
         .routes(routes!(list_deliveries))
         .routes(routes!(get_delivery))
         .routes(routes!(resend_delivery))
+        .routes(routes!(cancel_delivery))
         .routes(routes!(count_missed))
         .routes(routes!(recover))
+        .routes(routes!(replay))
         .routes(routes!(get_stats))
         .routes(routes!(catch_up))
 }
@@ -52,6 +54,17 @@ async fn resend_delivery(
     Ok((StatusCode::ACCEPTED, Json(key.resend(id, None).await?)))
 }
 
+/// Cancel a delivery
+///
+/// It fails as `Cancelled.`, and those that wait behind it go on. One that is being sent stays pending
+/// until its answer, and is not retried.
+#[utoipa::path(post, path = "/v1/deliveries/{id}/cancel", tag = "Deliveries", responses(
+    (status = OK, description = "The delivery as it is now.", body = DeliveryDetails),
+    (status = CONFLICT, description = "The delivery is not pending.")))]
+async fn cancel_delivery(key: Key, Path(id): Path<Uuid>) -> Result<Json<DeliveryDetails>> {
+    key.cancel(id).await.map(Json)
+}
+
 /// Count what a webhook has missed
 ///
 /// These are the deliveries that recovering would queue; for a paused webhook, once it is resumed.
@@ -78,6 +91,22 @@ async fn recover(
     Body(range): Body<Recovery>,
 ) -> Result<(StatusCode, Json<Recovered>)> {
     Ok((StatusCode::ACCEPTED, Json(key.recover(id, range).await?)))
+}
+
+/// Replay stored events
+///
+/// Sends the account's stored events that the webhook now subscribes to, also those that succeeded and
+/// those from before it was made. One request queues one batch: repeat it with `nextSince` as `since`
+/// until that is null. A key for one webhook cannot replay.
+#[utoipa::path(post, path = "/v1/webhooks/{id}/replay", tag = "Deliveries", request_body = Replay, responses(
+    (status = ACCEPTED, description = "A batch is queued.", body = Replayed),
+    (status = CONFLICT, description = "The webhook is paused.")))]
+async fn replay(
+    key: Key,
+    Path(id): Path<Uuid>,
+    Body(range): Body<Replay>,
+) -> Result<(StatusCode, Json<Replayed>)> {
+    Ok((StatusCode::ACCEPTED, Json(key.replay(id, &range).await?)))
 }
 
 /// Count successes and failures over time

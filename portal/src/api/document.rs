@@ -1,10 +1,11 @@
 //! The parts of the OpenAPI document that no single route gives.
 
 use serde_json::{Value, json};
-use utoipa::openapi::path::{Operation, ParameterIn};
+use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, OpenApi, Ref, RefOr, Response};
+use utoipa::openapi::{Content, ObjectBuilder, OpenApi, Ref, RefOr, Response, Type};
 
+use super::idempotency;
 use crate::error::{PROBLEM_JSON, Problem};
 
 #[derive(utoipa::OpenApi)]
@@ -29,6 +30,9 @@ pub fn complete(generated: OpenApi) -> Value {
     components.add_security_scheme("apiKey", bearer.clone());
     components.add_security_scheme("appKey", bearer);
     for item in document.paths.paths.values_mut() {
+        if let Some(operation) = &mut item.post {
+            add_idempotency(operation);
+        }
         let writes = [&mut item.post, &mut item.patch, &mut item.delete];
         for operation in writes.into_iter().flatten() {
             add_problems(operation, true);
@@ -63,6 +67,22 @@ fn note_what_may_be_empty(document: &mut Value) {
     }
 }
 
+fn add_idempotency(operation: &mut Operation) {
+    let schema = ObjectBuilder::new()
+        .schema_type(Type::String)
+        .min_length(Some(1))
+        .max_length(Some(idempotency::MAX_BYTES));
+    let parameter = ParameterBuilder::new()
+        .name(idempotency::HEADER)
+        .parameter_in(ParameterIn::Header)
+        .description(Some(
+            "For 24 hours, the same request with this key does nothing and gets the first answer.",
+        ))
+        .schema(Some(schema));
+    let parameters = operation.parameters.get_or_insert_default();
+    parameters.push(parameter.build().into());
+}
+
 /// Adds the errors that follow from an operation's shape, and gives every error its body.
 fn add_problems(operation: &mut Operation, writes: bool) {
     let takes = |place: ParameterIn| {
@@ -70,14 +90,23 @@ fn add_problems(operation: &mut Operation, writes: bool) {
         parameters.any(|given| matches!(given, RefOr::T(given) if given.parameter_in == place))
     };
     let (id, query) = (takes(ParameterIn::Path), takes(ParameterIn::Query));
-    let body = operation.request_body.is_some();
+    let (body, once) = (operation.request_body.is_some(), takes(ParameterIn::Header));
     let problems = [
-        ("400", id || query || body, "The request cannot be read."),
+        (
+            "400",
+            id || query || body || once,
+            "The request cannot be read.",
+        ),
         ("401", true, "The key is missing, unknown or revoked."),
         ("403", writes, "The key does not allow this."),
         ("404", id || query || body, "The key reaches no such id."),
-        ("413", body, "The body is over 64 KiB."),
-        ("422", query || body, "A value is refused."),
+        ("413", body || once, "The body is over 64 KiB."),
+        ("422", query || body || once, "A value is refused."),
+        (
+            "429",
+            once,
+            "Too many answers are kept for idempotency keys.",
+        ),
         ("503", true, "It cannot be done right now. Try again."),
     ];
     let responses = &mut operation.responses.responses;

@@ -2,12 +2,13 @@
 
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{StatusCode, header};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::Response;
 use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::idempotency;
 use super::input::{Body, Key, bearer};
 use crate::access::Access;
 use crate::error::{Error, Result};
@@ -20,6 +21,7 @@ const MAX_BODY_BYTES: usize = 4 * 1024 * 1024;
 pub fn routes(portal: &Portal) -> OpenApiRouter<Portal> {
     OpenApiRouter::new()
         .routes(routes!(emit))
+        .route_layer(from_fn(idempotency::act_once))
         .route_layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .route_layer(from_fn_with_state(portal.clone(), admit))
 }

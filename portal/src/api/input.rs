@@ -3,7 +3,6 @@
 use std::fmt::Display;
 
 use axum::Extension;
-use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header;
 use axum::http::request::Parts;
@@ -13,6 +12,7 @@ use url::form_urlencoded;
 use uuid::Uuid;
 
 use crate::access::Access;
+use crate::body::whole_body;
 use crate::error::{Error, Kind, Result};
 use crate::state::Portal;
 
@@ -70,9 +70,8 @@ pub struct Body<T>(pub T);
 impl<T: DeserializeOwned> FromRequest<Portal> for Body<T> {
     type Rejection = Error;
 
-    async fn from_request(request: Request, portal: &Portal) -> Result<Self> {
-        let bytes = Bytes::from_request(request, portal).await;
-        let bytes = bytes.map_err(|rejection| Error::of_status(rejection.status()))?;
+    async fn from_request(request: Request, _: &Portal) -> Result<Self> {
+        let bytes = whole_body(request).await?;
         // Editors on Windows begin a file with a byte order mark.
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let text = match text.trim_ascii_start().first() {

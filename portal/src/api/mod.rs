@@ -4,13 +4,14 @@ mod deliveries;
 mod document;
 mod events;
 mod history;
+mod idempotency;
 mod input;
 mod keys;
 mod reference;
 mod webhooks;
 
 use axum::extract::{Request, State};
-use axum::middleware::{Next, from_fn_with_state, map_response};
+use axum::middleware::{Next, from_fn, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
@@ -29,6 +30,7 @@ pub fn router(portal: &Portal) -> Router<Portal> {
         .merge(history::routes())
         .merge(keys::routes())
         .merge(reference::routes())
+        .route_layer(from_fn(idempotency::act_once))
         .route_layer(from_fn_with_state(portal.clone(), authenticate))
         .merge(events::routes(portal))
         .split_for_parts();

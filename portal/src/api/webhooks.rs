@@ -65,8 +65,7 @@ async fn create_webhook(
     key: Key,
     Body(fields): Body<WebhookFields>,
 ) -> Result<(StatusCode, Json<CreatedWebhook>)> {
-    let webhook = key.save_webhook(None, fields, None).await?;
-    let secret = key.secret(webhook.id).await?;
+    let (webhook, secret) = key.create_webhook(fields).await?;
     let created = CreatedWebhook { webhook, secret };
     Ok((StatusCode::CREATED, Json(created)))
 }

@@ -44,7 +44,7 @@ pub struct Delivery {
     /// Why it last failed.
     #[schema(required)]
     pub error: Option<String>,
-    /// If a pause has ended it, why its last attempt had failed.
+    /// If a pause or a cancellation has ended it, why its last attempt had failed.
     #[schema(required)]
     pub error_before_pause: Option<String>,
     /// Whether any attempt has succeeded. It stays true if the delivery is resent and then fails.
@@ -261,6 +261,29 @@ impl Trouble {
 pub struct Recovered {
     /// How many deliveries were made due.
     pub queued: u64,
+}
+
+#[derive(Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Replay {
+    /// Events stored at or after this time. Without it, from the oldest on.
+    #[serde(default, deserialize_with = "time::optional")]
+    pub since: Option<Timestamp>,
+    /// Events stored before this time.
+    #[serde(default, deserialize_with = "time::optional")]
+    pub until: Option<Timestamp>,
+    /// Only these of the webhook's types: exact ones, or prefixes such as `invoice.*`.
+    pub events: Option<Vec<String>>,
+}
+
+#[derive(Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Replayed {
+    /// How many deliveries were made due. It can be 0 while more are to come.
+    pub queued: u64,
+    /// The `since` of the next request, or null if the range is done.
+    #[schema(required)]
+    pub next_since: Option<Timestamp>,
 }
 
 /// The newest 10,000 deliveries, counted by when their events were stored.

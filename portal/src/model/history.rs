@@ -19,6 +19,8 @@ pub enum Action {
     Rotated,
     Revealed,
     Recovered,
+    Replayed,
+    Cancelled,
     Deleted,
 }
 
@@ -32,7 +34,7 @@ pub struct Change {
     pub actor: String,
     pub action: Action,
     /// By field, `{"old": …, "new": …}`, or `{"changed": true}` for a secret or the headers. For
-    /// `recovered` it has the range and `queued`.
+    /// `recovered` and `replayed` it has the range and `queued`, and for `cancelled` the count.
     #[schema(value_type = Object)]
     pub changes: BTreeMap<String, RawJson>,
     /// Whether Hookpost itself did it.
@@ -107,7 +109,7 @@ pub struct WebhookOutcome {
     /// Why the delivery last failed.
     #[schema(required)]
     pub error: Option<String>,
-    /// If a pause has ended it, why its last attempt had failed.
+    /// If a pause or a cancellation has ended it, why its last attempt had failed.
     #[schema(required)]
     pub error_before_pause: Option<String>,
     /// Whether any attempt has succeeded.

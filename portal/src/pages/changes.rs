@@ -46,6 +46,8 @@ impl Text {
             Action::Rotated => t.rotated,
             Action::Revealed => t.revealed,
             Action::Recovered => t.recovered,
+            Action::Replayed => t.replayed,
+            Action::Cancelled => t.cancelled,
             Action::Deleted => t.deleted,
         }
     }
@@ -199,6 +201,7 @@ impl Text {
             "maxInFlight" => self.history.max_in_flight,
             "pauseReason" => self.reason,
             "queued" => self.history.queued,
+            "cancelled" => self.history.deliveries,
             "since" => self.from,
             "until" => self.until,
             "includeSkipped" => self.history.include_skipped,

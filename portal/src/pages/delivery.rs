@@ -1,4 +1,4 @@
-//! One delivery: its attempts, its body, and resending it.
+//! One delivery: its attempts, its body, and resending or cancelling it.
 
 use askama::Template;
 use axum::extract::Path;
@@ -94,4 +94,14 @@ pub async fn resend(
         "/deliveries/{id}?done={done}{}",
         result.unwrap_or_default()
     ))
+}
+
+pub async fn cancel(p: Visit, Path(Id { id }): Path<Id>) -> Result<Response> {
+    let done = match p.access.cancel(id).await {
+        Ok(details) if details.delivery.status == Status::Pending => "cancelling",
+        Ok(_) => "cancelled",
+        Err(error) if error.kind == Kind::NotPossibleNow => "not_cancelled",
+        Err(error) => return Err(error),
+    };
+    p.go_to(&format!("/deliveries/{id}?done={done}"))
 }

@@ -83,6 +83,7 @@ fn input(form: &Submission, t: &Text) -> Vec<(&'static str, String)> {
         ("name", t.forms.name),
         ("since", t.from),
         ("until", t.until),
+        ("events", t.forms.event_types),
     ];
     let values_of = |wanted| {
         let fields = form.fields.iter().filter(|(name, _)| name == wanted);

@@ -20,6 +20,7 @@ mod page;
 mod policy;
 mod recover;
 mod reference;
+mod replay;
 mod search;
 mod signing;
 mod submission;
@@ -53,6 +54,7 @@ pub fn router(portal: &Portal) -> Router<Portal> {
         .route("/signing", get(signing::show).post(signing::rotate))
         .route("/test", get(test::show).post(test::send))
         .route("/recover", get(recover::show).post(recover::start))
+        .route("/replay", get(replay::show).post(replay::start))
         .route("/history", get(history::show))
         .route("/pause", post(webhooks::pause))
         .route("/resume", post(webhooks::resume))
@@ -65,6 +67,7 @@ pub fn router(portal: &Portal) -> Router<Portal> {
         .route("/failed", get(log::of_failures))
         .route("/deliveries/{id}", get(delivery::show))
         .route("/deliveries/{id}/resend", post(delivery::resend))
+        .route("/deliveries/{id}/cancel", post(delivery::cancel))
         .route("/events", get(reference::show))
         .route("/events/openapi.json", get(reference::download))
         .route("/events/test", post(test::send_example))

@@ -143,11 +143,15 @@ impl Page {
             ("rotated_key", _) => t.forms.done_rotated_key,
             ("not_resent", _) => t.forms.done_not_resent,
             ("resent", _) => t.forms.done_resent,
+            ("cancelled", _) => t.history.done_cancelled,
+            ("cancelling", _) => t.history.done_cancelling,
+            ("not_cancelled", _) => t.history.done_not_cancelled,
             ("recounted", _) => t.forms.done_recounted,
             ("revoked", _) => t.forms.done_revoked,
             ("recovered", Some(0)) => t.forms.done_recovered_none,
-            ("recovered", Some(1)) => t.forms.done_recovered_one,
-            ("recovered", Some(count)) => {
+            ("replayed", Some(0)) => t.history.done_replayed_none,
+            ("recovered" | "replayed" | "replaying", Some(1)) => t.forms.done_recovered_one,
+            ("recovered" | "replayed" | "replaying", Some(count)) => {
                 return Some(t.fill(t.forms.done_recovered, t.number(&count)));
             }
             _ => return None,

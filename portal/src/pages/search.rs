@@ -11,6 +11,9 @@ use crate::error::{Error, Kind, Result};
 use crate::model::{Explanation, Outcome, Search, Trouble, WebhookOutcome};
 use crate::typing::trimmed;
 
+/// The error of a cancelled delivery, which is part of the interface.
+const CANCELLED: &str = "Cancelled.";
+
 pub enum Finding {
     NotAsked,
     Unknown,
@@ -47,6 +50,9 @@ impl Text {
             Outcome::Pending if at.held_until.is_some() => ("pending", self.pending, t.why_held),
             Outcome::Pending if at.error.is_some() => ("pending", self.pending, t.why_retrying),
             Outcome::Pending => ("pending", self.pending, t.why_pending),
+            Outcome::Failed if at.error.as_deref() == Some(CANCELLED) => {
+                ("failed", self.failed, t.why_cancelled)
+            }
             Outcome::Failed => ("failed", self.failed, t.why_failed),
             Outcome::Paused => ("paused", t.was_skipped, t.why_skipped),
             Outcome::NotSubscribed => ("plain", t.not_subscribed, t.why_not_subscribed),

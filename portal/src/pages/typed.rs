@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     ClientAuth, Declared, HeaderChanges, Oauth, Offers, RawJson, Signing, Webhook, WebhookFields,
 };
-use crate::typing::{is_blank, trimmed};
+use crate::typing::{entries, trimmed};
 
 /// The fields as they were typed, so that a refusal loses nothing.
 #[derive(Default, Deserialize)]
@@ -306,13 +306,8 @@ impl Typed {
     }
 
     pub fn events(&self) -> Vec<String> {
-        // Quotes and brackets come with a list that is pasted from code.
-        let others = self
-            .other_events
-            .split(|c: char| ",;\"'[]".contains(c) || is_blank(c))
-            .filter(|event| !event.is_empty());
         let ticked = self.event.iter().cloned();
-        ticked.chain(others.map(str::to_owned)).collect()
+        ticked.chain(entries(&self.other_events)).collect()
     }
 
     fn header_changes(&self, stored: &[String], t: &Text) -> Result<HeaderChanges, Fault> {

@@ -28,7 +28,7 @@ pub async fn visit(State(portal): State<Portal>, request: Request, next: Next) -
         Ok(form) => (form, None),
         Err(error) => (Submission::default(), Some(error)),
     };
-    page.access.act_once_for(form.key(head.uri.path()));
+    page.access.act_once_for(form.once(head.uri.path()));
     let page = Arc::new(page);
     head.extensions.insert(page.clone());
 

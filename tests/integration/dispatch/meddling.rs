@@ -20,11 +20,17 @@ async fn meddle(caller: &Sql, random: &mut Rng, webhooks: &[Uuid], fronts: [usiz
     let event = front.saturating_sub(random.usize(..100));
     let webhook = webhooks[event % ACCOUNTS];
     let delivery = Uuid::new_v5(&webhook, event.to_string().as_bytes());
-    let call = match random.u8(..12) {
+    let call = match random.u8(..16) {
         0 => format!("pause_webhook('{webhook}')"),
         1..5 => format!("resume_webhook('{webhook}')"),
         5..8 => format!("recover('{webhook}', now() - interval '2 seconds')"),
         8 => format!("rotate_secret('{webhook}')"),
+        9 => format!("replay('{webhook}', now() - interval '200 milliseconds')"),
+        10 => format!(
+            "cancel_deliveries(account => '{}', batch_size => 20)",
+            event % ACCOUNTS
+        ),
+        11..13 => format!("cancel_delivery('{delivery}')"),
         _ => format!("resend('{delivery}')"),
     };
     let sql = format!("begin; select hookpost.{call}");
@@ -88,7 +94,8 @@ async fn meddle_with(events: u64) {
     app.drain().await;
     app.run(
         "select hookpost.resume_webhook(id) from hookpost.webhooks;
-         select hookpost.recover(id, '-infinity') from hookpost.webhooks",
+         select hookpost.recover(id, '-infinity') from hookpost.webhooks;
+         select hookpost.resend(id) from hookpost.deliveries where error = 'Cancelled.'",
     )
     .await;
     tally.wait_for(events).await;
@@ -119,7 +126,7 @@ async fn meddle_with(events: u64) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn pauses_resends_and_recoveries_under_load_lose_nothing_and_the_log_has_every_request() {
+async fn calls_under_load_lose_nothing_and_the_log_has_every_request() {
     meddle_with(800).await;
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Answer, App, DISABLED, Database, Gate, Role, Webhook, until};
+use crate::support::{Answer, App, CANCELLED, DISABLED, Database, Gate, Role, Webhook, until};
 
 /// What becomes of an account's deliveries: one that had failed, two under way and three waiting.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +15,8 @@ enum Then {
     Resent,
     /// Those that went out before the commit succeed, and the others fail.
     CutOff,
+    /// Likewise, with another error.
+    Cancelled,
     Removed,
 }
 
@@ -37,6 +39,13 @@ left_open! {
     discard_events: "select hookpost.discard_events(account => :account)" => Removed,
     resend: "select hookpost.resend(:failed)" => Resent,
     recover: "select hookpost.recover(:webhook, '-infinity')" => Resent,
+    replay: "select hookpost.replay(:webhook, events => '{failing}')" => Resent,
+    cancel_deliveries: "select hookpost.cancel_deliveries(account => :account)" => Cancelled,
+    cancel_delivery:
+        "select hookpost.cancel_delivery(id) from hookpost.deliveries where account = :account and status = 'pending'" => Cancelled,
+    put_webhook:
+        r#"select hookpost.update_webhook(:webhook, '{"key": "a"}'); select hookpost.put_webhook(:account, 'a', '{"max_in_flight": 3}')"# => Sent,
+    set_header: "select hookpost.set_header(:webhook, 'X-Tenant', '7')" => Sent,
     set_account: "select hookpost.set_account(:account, 'Renamed')" => Sent,
     delete_account: "select hookpost.delete_account(:account)" => Removed,
     create_webhook: "select hookpost.create_webhook(:account, :url)" => Sent,
@@ -160,11 +169,16 @@ async fn assert_ended(webhook: &Webhook, then: Then) {
     assert_eq!(failed.state(), state);
     assert_eq!(webhook.attempts_at(failed.id), sent);
     assert_eq!(later.len(), 5 + usize::from(then == Then::OneMoreSent));
+    let error = match then {
+        Then::CutOff => Some(DISABLED),
+        Then::Cancelled => Some(CANCELLED),
+        _ => None,
+    };
     for delivery in later {
         let sent = webhook.attempts_at(delivery.id);
-        if then == Then::CutOff && sent.is_empty() {
+        if error.is_some() && sent.is_empty() {
             assert_eq!(delivery.state(), ("failed", 0));
-            assert_eq!(delivery.error.as_deref(), Some(DISABLED));
+            assert_eq!(delivery.error.as_deref(), error);
         } else {
             assert_eq!((delivery.state(), sent), (("succeeded", 1), vec![1]));
         }

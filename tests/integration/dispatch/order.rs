@@ -3,42 +3,16 @@
 use serde_json::json;
 use uuid::Uuid;
 
-use crate::support::{ACCOUNT, App, Claim, ManualWorker, Role, Sql, Webhook, by_hand};
-
-async fn ordered() -> (App, Webhook, ManualWorker) {
-    let (app, webhook, worker) = by_hand().await;
-    app.update_webhook(webhook.id, json!({"ordered": true}))
-        .await;
-    (app, webhook, worker)
-}
-
-/// Each name is an event's id and data, and its first letter is the key.
-async fn emit(sql: &Sql, names: &[&str]) {
-    let emit =
-        "select hookpost.emit('acme', 'a', to_jsonb($1::text), $1, ordering_key => left($1, 1))";
-    for name in names {
-        sql.row(emit, &[name]).await;
-    }
-}
-
-fn names(claims: &[Claim]) -> Vec<&str> {
-    let mut names = Vec::from_iter(
-        claims
-            .iter()
-            .map(|claim| claim.body.rsplit('"').nth(1).unwrap()),
-    );
-    names.sort();
-    names
-}
+use crate::support::{ACCOUNT, App, Role, by_hand, emit_named, names, ordered};
 
 #[tokio::test]
 async fn a_failing_delivery_holds_its_key_alone_until_it_has_failed_for_good() {
     let (app, _, worker) = ordered().await;
     app.set("retry_schedule = '{1 minute}'").await;
-    emit(&app, &["a1", "a2", "a3"]).await;
+    emit_named(&app, &["a1", "a2", "a3"]).await;
     assert_eq!(names(&worker.answer_all(500).await), ["a1"]);
 
-    emit(&app, &["b1", "b2"]).await;
+    emit_named(&app, &["b1", "b2"]).await;
     assert_eq!(names(&worker.answer_all(200).await), ["b1"]);
     assert_eq!(names(&worker.answer_all(200).await), ["b2"]);
     let sql =
@@ -59,8 +33,8 @@ async fn an_earlier_emit_that_commits_late_goes_next_but_not_beside_an_open_requ
     let (app, _, worker) = ordered().await;
     let late = app.connect(Role::App).await;
     late.run("begin").await;
-    emit(&late, &["a1"]).await;
-    emit(&app, &["a2", "a3"]).await;
+    emit_named(&late, &["a1"]).await;
+    emit_named(&app, &["a2", "a3"]).await;
     let open = worker.claim().await;
 
     late.run("commit").await;
@@ -74,7 +48,7 @@ async fn an_earlier_emit_that_commits_late_goes_next_but_not_beside_an_open_requ
 #[tokio::test]
 async fn switching_order_on_and_off_takes_in_the_waiting_deliveries() {
     let (app, webhook, worker) = by_hand().await;
-    emit(&app, &["a1", "a2", "a3"]).await;
+    emit_named(&app, &["a1", "a2", "a3"]).await;
 
     app.update_webhook(webhook.id, json!({"ordered": true}))
         .await;
@@ -126,11 +100,11 @@ async fn events_that_commit_after_order_is_switched_on_go_one_at_a_time() {
     let (app, webhook, worker) = by_hand().await;
     let late = app.connect(Role::App).await;
     late.run("begin").await;
-    emit(&late, &["a1", "a2", "a3", "b1"]).await;
+    emit_named(&late, &["a1", "a2", "a3", "b1"]).await;
     app.update_webhook(webhook.id, json!({"ordered": true}))
         .await;
     late.run("commit").await;
-    emit(&app, &["a4"]).await;
+    emit_named(&app, &["a4"]).await;
 
     assert_eq!(names(&worker.answer_all(200).await), ["a1", "b1"]);
     for next in ["a2", "a3", "a4"] {
@@ -149,13 +123,13 @@ async fn a_key_waits_for_the_open_request_of_a_discarded_event() {
         let (app, webhook, worker) = by_hand().await;
         app.update_webhook(webhook.id, json!({"ordered": !is_switched_on_later}))
             .await;
-        emit(&app, &["a1"]).await;
+        emit_named(&app, &["a1"]).await;
         let open = worker.claim().await;
 
         discard_all(&app).await;
         app.update_webhook(webhook.id, json!({"ordered": true}))
             .await;
-        emit(&app, &["a2", "b1"]).await;
+        emit_named(&app, &["a2", "b1"]).await;
 
         assert_eq!(names(&worker.answer_all(200).await), ["b1"]);
         worker.report(&[(open[0].clone(), status)]).await;
@@ -170,7 +144,7 @@ async fn discarding_the_delivery_that_blocks_a_key_lets_the_next_go() {
     let (app, _, worker) = ordered().await;
     app.run(r#"select hookpost.emit('acme', 'bad', '"a1"', ordering_key => 'a')"#)
         .await;
-    emit(&app, &["a2", "a3"]).await;
+    emit_named(&app, &["a2", "a3"]).await;
     worker.answer_all(500).await;
 
     app.run("select hookpost.discard_events(events => '{bad}')")

@@ -46,6 +46,7 @@ async fn a_reader_can_change_nothing() {
             "hookpost.explain_event",
             "hookpost.missed",
             "hookpost_private.health_figures",
+            "hookpost_private.replayed_version",
             "hookpost_private.steady_lead"
         ]
     );

@@ -121,6 +121,33 @@ async fn an_imported_webhooks_request_verifies_with_svixs_package_and_the_old_se
 }
 
 #[tokio::test]
+async fn an_endpoints_uid_or_else_its_id_becomes_the_key_and_its_metadata_comes_along() {
+    let (app, svix) = (App::without_worker().await, StandIn::start().await);
+    app.create_webhook("acme", "https://own.example", "key => 'taken'")
+        .await;
+    svix.add_app("app_1", json!({"uid": "acme"}));
+    svix.add_endpoint(
+        "app_1",
+        "ep_1",
+        json!({"uid": "billing", "metadata": {"plan": "pro"}}),
+    );
+    svix.add_endpoint("app_1", "ep_2", json!({}));
+    svix.add_endpoint("app_1", "ep_3", json!({"uid": "taken"}));
+
+    let report = import(&app, &svix, &[]).await;
+
+    let sql = "select jsonb_object_agg(key, metadata) from hookpost.webhooks";
+    assert_eq!(
+        app.one::<Value>(sql, &[]).await,
+        json!({"billing": {"plan": "pro"}, "ep_2": null, "taken": null})
+    );
+    assert_contains(
+        &report.stdout,
+        "already has a webhook with the key \"taken\"",
+    );
+}
+
+#[tokio::test]
 async fn what_cannot_come_over_as_it_is_is_paused_or_skipped_and_listed_with_the_reason() {
     let (app, svix) = (App::without_worker().await, StandIn::start().await);
     svix.add_app("app_1", json!({"rateLimit": 5}));
@@ -128,9 +155,9 @@ async fn what_cannot_come_over_as_it_is_is_paused_or_skipped_and_listed_with_the
     svix.add_event_type(json!({"name": "odd", "schemas": {"2": {"type": "text"}}}));
     let cases = [
         (
-            json!({"eventTypes": ["a"], "throttleRate": 3, "metadata": {"k": "v"}}),
+            json!({"eventTypes": ["a"], "throttleRate": 3, "metadata": {"k": "v".repeat(5000)}}),
             "added",
-            "its metadata",
+            "without its metadata",
         ),
         (json!({"disabled": true}), "paused", "disabled in Svix"),
         (

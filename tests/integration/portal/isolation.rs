@@ -30,6 +30,7 @@ const PAGES: &[(&str, &str, u16)] = &[
     ("POST", "/webhooks/new", 303),
     ("GET", "/deliveries/{id}", 200),
     ("POST", "/deliveries/{id}/resend", 303),
+    ("POST", "/deliveries/{id}/cancel", 303),
     ("GET", "/webhooks/{id}", 200),
     ("GET", "/webhooks/{id}/chart?zone=UTC", 200),
     ("GET", "/webhooks/{id}/settings", 200),
@@ -38,11 +39,13 @@ const PAGES: &[(&str, &str, u16)] = &[
     ("GET", "/webhooks/{id}/test", 200),
     ("GET", "/webhooks/{id}/test?result={test}", 200),
     ("GET", "/webhooks/{id}/recover", 200),
+    ("GET", "/webhooks/{id}/replay", 200),
     ("GET", "/webhooks/{id}/history", 200),
     ("POST", "/webhooks/{id}/settings", 303),
     ("POST", "/webhooks/{id}/signing", 303),
     ("POST", "/webhooks/{id}/test", 303),
     ("POST", "/webhooks/{id}/recover", 303),
+    ("POST", "/webhooks/{id}/replay", 303),
     ("POST", "/webhooks/{id}/pause", 303),
     ("POST", "/webhooks/{id}/resume", 303),
     ("POST", "/webhooks/{id}/delete", 303),
@@ -110,7 +113,7 @@ impl Scene {
         }
     }
 
-    /// From the OpenAPI document, which is made from the router. Deleting comes last. Emitting
+    /// From the OpenAPI document, which is made from the router. Cancelling follows resending, and deleting comes last. Emitting
     /// takes no account's key, and has tests of its own.
     async fn api_routes(&self) -> Vec<Route> {
         let anyone = Client::at(&self.site.url);
@@ -135,6 +138,7 @@ impl Scene {
             (
                 route.method == Method::DELETE,
                 route.path.ends_with("pause"),
+                route.path.ends_with("cancel"),
             )
         });
         routes
@@ -161,7 +165,7 @@ impl Scene {
         let target = target.replace("{event}", &self.event);
         let body = match path.rsplit('/').next().unwrap() {
             _ if path == "/events/test" => json!({"webhook": self.webhook, "example": ""}),
-            "recover" => json!({"since": "2001-01-01T00:00:00Z"}),
+            "recover" | "replay" => json!({"since": "2001-01-01T00:00:00Z"}),
             "webhooks" | "new" => json!({"url": "https://new.example"}),
             "settings" => {
                 json!({"url": "https://new.example", "remove_header": format!("X-{MARK}").to_uppercase()})
@@ -316,7 +320,7 @@ async fn read_only_changes_nothing_and_sees_no_secret() {
     let scene = Scene::new().await;
     let clients = scene.both(ACCOUNT, "read_only => true").await;
     let before = scene.stored().await;
-    let managing = ["keys", "new", "settings", "reveal=true", "secret"];
+    let managing = ["keys", "new", "settings", "reveal=true", "secret", "replay"];
 
     for client in &clients {
         for route in scene.routes_for(client).await {
@@ -350,7 +354,10 @@ async fn a_mails_link_can_repair_but_neither_edit_nor_see_a_secret() {
         }
     }
 
-    assert_eq!(allowed, ["test", "resend", "test", "recover", "resume"]);
+    assert_eq!(
+        allowed,
+        ["test", "resend", "cancel", "test", "recover", "resume"]
+    );
 }
 
 #[tokio::test]

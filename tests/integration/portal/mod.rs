@@ -9,6 +9,8 @@ mod contract;
 mod emitting;
 mod forms;
 mod hosts;
+mod idempotency;
+mod incidents;
 mod input;
 mod isolation;
 mod limits;

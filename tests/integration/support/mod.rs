@@ -45,7 +45,9 @@ pub use self::receiver::{Answer, Endpoint, Gate, Receiver, Request, test_ca};
 pub use self::seeded::{number_from_env, samples};
 pub use self::sql::{Params, Sql};
 pub use self::squid::Squid;
-pub use self::steps::{DISABLED, assert_contains, by_hand, claimed};
+pub use self::steps::{
+    CANCELLED, DISABLED, assert_contains, by_hand, claimed, emit_named, names, ordered,
+};
 pub use self::tally::Tally;
 pub use self::wait::{PATIENCE, eventually, until};
 pub use self::warnings::warnings_of;

@@ -69,6 +69,12 @@ impl Sql {
         }
     }
 
+    /// The SQLSTATE and the message of a statement that must fail.
+    pub async fn refused(&self, sql: &str, params: Params<'_>) -> String {
+        let refusal = self.refusal(sql, params).await;
+        format!("{} {}", refusal.code().code(), refusal.message())
+    }
+
     /// Waits until the query gives true.
     pub async fn wait_for(&self, sql: &str, params: Params<'_>) {
         until(sql, async || {

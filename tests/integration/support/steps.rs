@@ -1,10 +1,11 @@
 //! Steps and assertions that the stories of many tests share.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{App, Attempt, Claim, Delivery, ManualWorker, Webhook};
+use super::{App, Attempt, Claim, Delivery, ManualWorker, Sql, Webhook};
 
+pub const CANCELLED: &str = "Cancelled.";
 pub const DISABLED: &str = "Webhook is disabled or deleted.";
 
 /// One webhook and a worker driven by hand, for the rules that are SQL's alone.
@@ -13,6 +14,34 @@ pub async fn by_hand() -> (App, Webhook, ManualWorker) {
     let webhook = app.webhook_answering(200).await;
     let worker = app.manual_worker().await;
     (app, webhook, worker)
+}
+
+/// The same, with the webhook ordered.
+pub async fn ordered() -> (App, Webhook, ManualWorker) {
+    let (app, webhook, worker) = by_hand().await;
+    app.update_webhook(webhook.id, json!({"ordered": true}))
+        .await;
+    (app, webhook, worker)
+}
+
+/// Each name is an event's id and data, and its first letter is the ordering key.
+pub async fn emit_named(sql: &Sql, names: &[&str]) {
+    let emit =
+        "select hookpost.emit('acme', 'a', to_jsonb($1::text), $1, ordering_key => left($1, 1))";
+    for name in names {
+        sql.row(emit, &[name]).await;
+    }
+}
+
+/// Those of [`emit_named`], sorted.
+pub fn names(claims: &[Claim]) -> Vec<&str> {
+    let mut names = Vec::from_iter(
+        claims
+            .iter()
+            .map(|claim| claim.body.rsplit('"').nth(1).unwrap()),
+    );
+    names.sort();
+    names
 }
 
 impl App {

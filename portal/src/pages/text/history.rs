@@ -17,6 +17,8 @@ texts! {
     rotated: "Secret rotated", "Secret erneuert";
     revealed: "Secret shown", "Secret angezeigt";
     recovered: "Recovered", "Nachgeholt";
+    replayed: "Replayed", "Noch einmal gesendet";
+    cancelled: "Deliveries cancelled", "Zustellungen abgebrochen";
     deleted: "Deleted", "Gelöscht";
     became: "changed to", "geändert in";
     changed: "changed", "geändert";
@@ -38,6 +40,7 @@ texts! {
     no: "no", "nein";
     max_in_flight: "Requests at a time", "Gleichzeitige Anfragen";
     queued: "Deliveries queued", "Eingereihte Zustellungen";
+    deliveries: "Deliveries", "Zustellungen";
     include_skipped: "With skipped events", "Mit ausgelassenen Ereignissen";
 
     // An event's outcomes
@@ -65,6 +68,7 @@ texts! {
     show_earlier: "Show the earlier one", "Das frühere anzeigen";
     url_now: "The webhook’s URL is now", "Die URL des Webhooks ist jetzt";
     why_failed: "It is not tried again unless you resend or recover it.", "Es wird nur wiederholt, wenn Sie es erneut senden oder nachholen.";
+    why_cancelled: "It was cancelled, and is not tried again unless you resend it.", "Es wurde abgebrochen und wird nur wiederholt, wenn Sie es erneut senden.";
     why_skipped: "The webhook was paused at the time.", "Der Webhook war zu der Zeit pausiert.";
     why_not_subscribed: "The webhook did not subscribe to its type at the time.", "Der Webhook hatte diesen Typ zu der Zeit nicht abonniert.";
     why_filtered: "Its data did not match the webhook’s filter at the time.", "Seine Daten passten nicht zum damaligen Filter des Webhooks.";
@@ -106,4 +110,27 @@ texts! {
     without_skipped: "Leave out the events that a pause skipped", "Ohne die Ereignisse, die in einer Pause ausgelassen wurden";
     count: "Count these", "Diese zählen";
     count_all: "Count all", "Alle zählen";
+
+    // Cancelling
+    cancel: "Cancel this delivery", "Diese Zustellung abbrechen";
+    cancel_help: "It is then not tried again, and those that wait behind it go on. You can still resend it.",
+        "Sie wird dann nicht mehr versucht, und die dahinter wartenden gehen weiter. Erneut senden lässt sie sich trotzdem.";
+    done_cancelled: "The delivery was cancelled.", "Die Zustellung wurde abgebrochen.";
+    done_cancelling: "The delivery is being sent right now. It will not be tried again.", "Die Zustellung läuft gerade. Sie wird nicht wiederholt.";
+    done_not_cancelled: "Nothing was cancelled: the delivery had already ended.", "Nichts wurde abgebrochen: Die Zustellung war schon beendet.";
+
+    // Replaying
+    replay_title: "Replay events", "Ereignisse noch einmal senden";
+    replay_offer: "Has your receiver lost events that had arrived, or do you want those from before this webhook?",
+        "Hat Ihr Empfänger schon angekommene Ereignisse verloren, oder möchten Sie die aus der Zeit vor diesem Webhook?";
+    replay_help: "Sends all stored events of this time that the webhook now subscribes to: also those that have arrived, and those from before it was created. What was cancelled is left out.",
+        "Sendet alle gespeicherten Ereignisse dieses Zeitraums, die der Webhook jetzt abonniert: auch schon angekommene und solche von vor seiner Anlage. Abgebrochene bleiben aus.";
+    replay_ids: "Each keeps its delivery ID. A receiver that still knows an ID drops that event as a duplicate.",
+        "Jedes behält seine Zustellungs-ID. Ein Empfänger, der eine ID noch kennt, verwirft das Ereignis als Duplikat.";
+    replay_types: "Only these event types (optional)", "Nur diese Ereignistypen (optional)";
+    replay_start: "Replay these events", "Diese Ereignisse senden";
+    replay_unfinished: "The replay has got as far as {}.", "Bis {} ist alles eingereiht.";
+    replay_go_on: "Go on with the rest", "Mit dem Rest fortfahren";
+    done_replayed_none: "The webhook subscribes to no stored event of that time, so nothing was queued.",
+        "Der Webhook abonniert kein gespeichertes Ereignis aus diesem Zeitraum; nichts wurde eingereiht.";
 }

@@ -46,6 +46,7 @@ pub enum Work {
     FewHanging,
     ManyHanging,
     Import,
+    Incident,
     ManyWebhooks,
     Encryption,
     Retries,

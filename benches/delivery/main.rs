@@ -8,6 +8,7 @@ mod drain;
 mod encryption;
 mod figures;
 mod footprint;
+mod incident;
 mod latency;
 mod load;
 mod neighbours;
@@ -51,6 +52,7 @@ async fn main() -> Result<()> {
             Work::FewHanging => neighbours::few_hanging(stage).await,
             Work::ManyHanging => neighbours::many_hanging(stage).await,
             Work::Import => neighbours::after_import(stage).await,
+            Work::Incident => incident::cancel_and_replay(stage).await,
             Work::ManyWebhooks => drain::many_webhooks(stage).await,
             Work::Encryption => encryption::beside_clear(stage).await,
             Work::Retries => drain::beside_retries(stage).await,

@@ -21,11 +21,22 @@ pub fn cpu_seconds(pid: u32) -> Result<f64> {
 }
 
 pub fn peak_mebibytes(pid: u32) -> Result<f64> {
+    mebibytes(pid, "VmHWM:")
+}
+
+/// What it holds now, without files and shared memory.
+pub fn private_mebibytes(pid: u32) -> Result<f64> {
+    mebibytes(pid, "RssAnon:")
+}
+
+fn mebibytes(pid: u32, field: &str) -> Result<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
-    let mut words = status
-        .split_whitespace()
-        .skip_while(|word| *word != "VmHWM:");
-    Ok(words.nth(1).context("no VmHWM")?.parse::<f64>()? / 1024.0)
+    let mut words = status.split_whitespace().skip_while(|word| *word != field);
+    Ok(words
+        .nth(1)
+        .with_context(|| format!("no {field}"))?
+        .parse::<f64>()?
+        / 1024.0)
 }
 
 /// The clock ticks of all cores since boot: those that a virtual machine's host withheld, and all.

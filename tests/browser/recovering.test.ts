@@ -134,3 +134,52 @@ test("a failing webhook whose URL is mended says so, until a delivery decides", 
     /Attempt 2 .*Sent to \S+\/mended .*Attempt 1 .*Sent to \S+\/hooks /,
   );
 });
+
+test("a receiver that has lost events gets those of a time again", async (t) => {
+  const [account, page] = [await newAccount(), await newPage(t, { timezoneId: "Asia/Tokyo" })];
+  await account.webhook(200, { events: "{none}" });
+  await account.emit("invoice.paid", { n: 0 });
+  await passTime("3 days");
+  await account.emit("invoice.paid", { n: 1 });
+  const { receiver, ...webhook } = await account.webhook();
+  await account.emit("invoice.paid", { n: 2 });
+  await account.emit("user.made", { n: 3 });
+  await account.settled();
+  receiver.requests = [];
+
+  await page.goto(`${webhook.page}/recover`);
+  await follow(page, "Replay events");
+  await page.getByLabel("Only these event types").fill(' ["invoice.*"] ');
+  await submit(page, "Replay these events");
+  assert.match(await textOf(page, "#fault"), /must be given/);
+  const yesterday = new Date(Date.now() - 86_400_000).toISOString().slice(0, 16);
+  await page.getByLabel("From").fill(yesterday);
+  await photograph(page, "replay");
+  await submit(page, "Replay these events");
+
+  await see(page, "2 deliveries were queued");
+  await account.settled();
+  assert.deepEqual(numbers(receiver.requests), [1, 2]);
+  await follow(page, "History");
+  assert.match(
+    await textOf(page, ".entry"),
+    /^Replayed by support .* invoice.\* Deliveries queued 2 From/,
+  );
+});
+
+test("cancelling the delivery that blocks a key lets the others go", async (t) => {
+  const [account, page] = [await newAccount(), await newPage(t)];
+  const { receiver, ...webhook } = await account.webhook(500, { ordered: true });
+  for (const n of [1, 2, 3]) await account.emit("a", { n });
+  await eventually(() => account.count("deliveries", "error = 'HTTP 500'"));
+  Object.assign(receiver, { status: 200, requests: [] });
+
+  await page.goto(webhook.page);
+  await follow(page, "Show that one");
+  await photograph(page, "blocker");
+  await submit(page, "Cancel this delivery");
+
+  assert.match(await textOf(page), /The delivery was cancelled.*Cancelled. Before that: HTTP 500/);
+  await account.settled();
+  assert.deepEqual(numbers(receiver.requests), [2, 3]);
+});

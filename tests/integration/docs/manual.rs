@@ -83,6 +83,7 @@ fn users_pages() -> Vec<Page> {
 fn all_pages() -> Vec<Page> {
     pages_in(&[
         ".",
+        "python",
         "verifier-wasm",
         "docs/guides",
         "docs/reference",

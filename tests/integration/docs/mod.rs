@@ -2,6 +2,7 @@
 
 mod emit_examples;
 pub mod guides;
+mod incident;
 mod manual;
 mod receiving;
 mod tutorial;

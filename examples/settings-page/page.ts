@@ -15,8 +15,9 @@ export interface Delivery {
 
 export function page(
   path: string,
-  { webhook, deliveries }: { webhook?: Webhook; deliveries: Delivery[] },
-  notice = "",
+  webhook: Webhook | undefined,
+  deliveries: Delivery[],
+  notice: string,
 ): string {
   const form = (action: string, fields: string, button: string): string =>
     `<form method="post" action="${escape(path + action)}">${fields} <button>${button}</button></form>`;
@@ -32,5 +33,6 @@ export function page(
     <p role="status">${escape(notice)}</p>
     ${form("", url, "Save")}
     ${webhook ? form(`/webhooks/${webhook.id}/token`, token, "Set token") : ""}
+    ${webhook ? form(`/webhooks/${webhook.id}/secret`, "", "New secret") : ""}
     <ul>${rows.join("")}</ul></main>`;
 }

@@ -1,34 +1,40 @@
-import express, { type ErrorRequestHandler, type Request, type Router } from "express";
+import express, {
+  type ErrorRequestHandler,
+  type Request,
+  type Response,
+  type Router,
+} from "express";
 import pg from "pg";
 
 import { type Delivery, page, type Webhook } from "./page.ts";
 
 /** `accountOf` gives the signed-in user's account. Never take it from the form or the URL. */
 export function webhookSettings(pool: pg.Pool, accountOf: (request: Request) => string): Router {
-  async function load(account: string): Promise<{ webhook?: Webhook; deliveries: Delivery[] }> {
-    const webhooks = await pool.query<Webhook>(
-      "select id, url, header_names from hookpost.webhooks where account = $1 and key = 'main'",
-      [account],
-    );
+  async function webhookOf(account: string): Promise<Webhook | undefined> {
+    const sql =
+      "select id, url, header_names from hookpost.webhooks where account = $1 and key = 'main'";
+    return (await pool.query<Webhook>(sql, [account])).rows[0];
+  }
+
+  async function show(request: Request, response: Response, notice: string): Promise<void> {
+    const account = accountOf(request);
     const deliveries = await pool.query<Delivery>(
       `select id, event, status, error from hookpost.deliveries
-       where account = $1 and created_at > now() - interval '1 day'
-       order by created_at desc limit 20`,
+       where account = $1 order by created_at desc limit 20`,
       [account],
     );
-    return { webhook: webhooks.rows[0], deliveries: deliveries.rows };
+    const html = page(request.baseUrl, await webhookOf(account), deliveries.rows, notice);
+    response.set("Cache-Control", "no-store").send(html);
   }
 
   const router = express.Router().use(express.urlencoded());
 
-  router.get("/", async (request, response) => {
-    response.send(page(request.baseUrl, await load(accountOf(request))));
-  });
+  router.get("/", (request, response) => show(request, response, ""));
 
   router.post("/", async (request, response) => {
     const account = accountOf(request);
     const url = String(request.body.url).trim();
-    const { webhook } = await load(account);
+    const webhook = await webhookOf(account);
     // A token was meant for the old URL, so a new URL does not get it.
     const fields = webhook?.url === url ? { url } : { url, headers: {} };
     const saved = await pool.query<{ secret: string | null }>(
@@ -36,10 +42,13 @@ export function webhookSettings(pool: pg.Pool, accountOf: (request: Request) => 
       [account, fields],
     );
     const secret = saved.rows[0]?.secret;
-    const notice = secret ? `Your signing secret, shown only now: ${secret}` : "Saved.";
-    response
-      .set("Cache-Control", "no-store")
-      .send(page(request.baseUrl, await load(account), notice));
+    await show(request, response, secret ? `Your secret, shown only now: ${secret}` : "Saved.");
+  });
+
+  router.post("/webhooks/:id/secret", async (request, response) => {
+    const sql = "select hookpost.rotate_secret($1, account => $2) as secret";
+    const { rows } = await pool.query(sql, [request.params.id, accountOf(request)]);
+    await show(request, response, `Your new secret: ${rows[0].secret}`);
   });
 
   router.post("/webhooks/:id/token", async (request, response) => {
@@ -63,9 +72,7 @@ export function webhookSettings(pool: pg.Pool, accountOf: (request: Request) => 
   const showRefusal: ErrorRequestHandler = async (error, request, response, next) => {
     const status = error instanceof pg.DatabaseError && statuses[error.code ?? ""];
     if (!status) return next(error);
-    response
-      .status(status)
-      .send(page(request.baseUrl, await load(accountOf(request)), error.message));
+    await show(request, response.status(status), error.message);
   };
   return router.use(showRefusal);
 }

@@ -1,5 +1,25 @@
 -- Taking deliveries out of the queue, for `discard_events`.
 
+-- Locks these events' webhooks and then the events, in the order that others do. A replay can add a webhook
+-- in between. Waiting for that one with the events in hand could be a deadlock, so it lets go and starts again.
+create or replace function hookpost_private.lock_with_webhooks(seqs bigint[])
+returns void
+language plpgsql
+as $$
+begin
+  loop
+    begin
+      perform hookpost_private.wait_for_webhooks(hookpost_private.webhooks_of(seqs));
+      perform from hookpost_private.events e where e.seq = any (seqs) order by e.seq for update;
+      exit when hookpost_private.lock_webhooks(hookpost_private.webhooks_of(seqs)) = '{}';
+      raise sqlstate 'HP002';
+    exception when sqlstate 'HP002' then
+      null;
+    end;
+  end loop;
+end
+$$;
+
 -- A delivery whose request is open keeps its row, so that its group waits for that request. The sweep
 -- removes it afterwards.
 create or replace function hookpost_private.withdraw(seqs bigint[])
@@ -14,11 +34,8 @@ declare
   events bigint[];
   gone record;
 begin
-  -- Webhooks before events, as others lock them. A replay can add a webhook until the events are locked.
-  perform hookpost_private.wait_for_webhooks(array(select t.webhook from hookpost_private.targets t where t.event = any (seqs)));
-  perform from hookpost_private.events e where e.seq = any (seqs) order by e.seq for update;
+  perform hookpost_private.lock_with_webhooks(seqs);
   select array_agg(t.webhook), array_agg(t.event) into webhooks, events from hookpost_private.targets t where t.event = any (seqs);
-  perform hookpost_private.wait_for_webhooks(webhooks);
 
   with pending as materialized (
     select q.*, (q.webhook, q.event) in (select o.webhook, o.event from hookpost_private.open_requests o) as is_open

@@ -7,6 +7,12 @@ select e.seq as event, t.webhook from hookpost_private.events e, unnest(e.webhoo
 union all
 select r.event, r.webhook from hookpost_private.replays r;
 
+create or replace function hookpost_private.webhooks_of(seqs bigint[])
+returns integer[]
+language sql
+stable
+return array(select distinct t.webhook from hookpost_private.targets t where t.event = any (seqs));
+
 -- Removes events with their log. The caller has locked them, and seen to it that none of their deliveries is pending.
 create or replace function hookpost_private.remove_events(seqs bigint[])
 returns void

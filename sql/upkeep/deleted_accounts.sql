@@ -9,7 +9,7 @@ as $$
 declare
   seqs bigint[] := array(select o.event from hookpost_private.operator_events o where o.account_key = account_key limit batch_size);
 begin
-  if seqs = '{}' or hookpost_private.lock_webhooks(array(select distinct t.webhook from hookpost_private.targets t where t.event = any (seqs))) <> '{}' then
+  if seqs = '{}' or hookpost_private.lock_webhooks(hookpost_private.webhooks_of(seqs)) <> '{}' then
     return 0;
   end if;
   perform hookpost_private.withdraw(seqs);

@@ -86,14 +86,21 @@ begin
 end
 $$;
 
+-- Refuses what `with_changes` cannot take.
 create or replace function hookpost_private.check_fields(argument text, fields jsonb)
 returns void
 language plpgsql
 as $$
+declare
+  known constant text[] := '{url, events, filter, headers, secret, description, signing, max_in_flight, rate_limit, template, version, ordered,
+    oauth, ca_certificate, key, metadata}'::text[];
 begin
   if jsonb_typeof(fields) is distinct from 'object' then
     perform hookpost_private.refuse(argument, 'must be a JSON object', 'For example {"url": "https://example.com/hooks"}');
   end if;
+  perform hookpost_private.refuse(argument, format('%s is not a field of a webhook', hookpost_private.shown(field)),
+    format('The fields are %s.', array_to_string(known, ', ')))
+  from jsonb_object_keys(fields - known) field;
 end
 $$;
 
@@ -165,10 +172,6 @@ begin
           w.private_key := hookpost_private.new_private_key();
           w.overlap_until := null;
         end if;
-      else
-        perform hookpost_private.refuse('changes', format('%s is not a field of a webhook', hookpost_private.shown(field)),
-          'The fields are url, events, filter, headers, secret, description, signing, max_in_flight, rate_limit, template, version, ordered, oauth, '
-          'ca_certificate, key and metadata.');
     end case;
   end loop;
 

@@ -41,7 +41,7 @@ async function signIn(t) {
   return { account, page, save };
 }
 
-test("a customer saves a URL, sets a token and resends a delivery", async (t) => {
+test("a customer saves a URL, sets a token, rotates the secret and resends a delivery", async (t) => {
   const [{ account, page, save }, receiver] = [await signIn(t), await startReceiver()];
 
   assert.match(await save("URL", "https://<b>x", "Save"), /url: .*<b>x/);
@@ -53,14 +53,21 @@ test("a customer saves a URL, sets a token and resends a delivery", async (t) =>
 
   await account.emit("invoice.paid");
   await account.settled();
-  await page.goto(address);
+  await submit(page, "New secret");
+  const [rotated] = /whsec_\S+/.exec(await textOf(page));
   assert.match(await textOf(page), /invoice.paid: succeeded/);
   await submit(page, "Resend");
   await account.settled();
 
   assert.deepEqual(
-    receiver.requests.map((request) => [request.get("authorization"), signers(request, [secret])]),
-    Array(2).fill(["Bearer hunter2", [secret]]),
+    receiver.requests.map((request) => [
+      request.get("authorization"),
+      signers(request, [secret, rotated]),
+    ]),
+    [
+      ["Bearer hunter2", [secret]],
+      ["Bearer hunter2", [secret, rotated]],
+    ],
   );
   assert.match(await save("URL", `${receiver.url}/new`, "Save"), /Token \(none\)/);
 });
@@ -74,6 +81,7 @@ test("another account's ids are unknown", async (t) => {
 
   for (const path of [
     `/webhooks/${webhook.id}/token`,
+    `/webhooks/${webhook.id}/secret`,
     `/deliveries/${delivery.id}/resend`,
     "/deliveries/7/resend",
   ]) {

@@ -26,6 +26,11 @@ impl Status {
     }
 }
 
+/// Whether a delivery's error says that it was cancelled. That text is part of the interface.
+pub fn is_cancellation(error: &Option<String>) -> bool {
+    error.as_deref() == Some("Cancelled.")
+}
+
 /// One event on its way to one webhook.
 #[derive(Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use askama::Template;
 use axum::extract::Path;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use axum_extra::extract::{Form, Query};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -81,6 +81,11 @@ pub async fn start(
 ) -> Result<Response> {
     let Replayed { queued, next_since } = match replay(&p, id, &typed).await {
         Ok(replayed) => replayed,
+        // The page says that the webhook is paused.
+        Err(error) if error.kind == Kind::NotPossibleNow => {
+            let page = draw(&p, id, typed, Fault::default()).await?;
+            return Ok((error.kind.status(), page).into_response());
+        }
         Err(error) => return draw(&p, id, typed, Fault::of(error, p.t)?).await,
     };
     if next_since.is_none() {

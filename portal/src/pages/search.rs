@@ -8,11 +8,8 @@ use serde::Deserialize;
 use super::page::{Page, Visit, render};
 use super::text::Text;
 use crate::error::{Error, Kind, Result};
-use crate::model::{Explanation, Outcome, Search, Trouble, WebhookOutcome};
+use crate::model::{Explanation, Outcome, Search, Trouble, WebhookOutcome, is_cancellation};
 use crate::typing::trimmed;
-
-/// The error of a cancelled delivery, which is part of the interface.
-const CANCELLED: &str = "Cancelled.";
 
 pub enum Finding {
     NotAsked,
@@ -50,7 +47,7 @@ impl Text {
             Outcome::Pending if at.held_until.is_some() => ("pending", self.pending, t.why_held),
             Outcome::Pending if at.error.is_some() => ("pending", self.pending, t.why_retrying),
             Outcome::Pending => ("pending", self.pending, t.why_pending),
-            Outcome::Failed if at.error.as_deref() == Some(CANCELLED) => {
+            Outcome::Failed if is_cancellation(&at.error) => {
                 ("failed", self.failed, t.why_cancelled)
             }
             Outcome::Failed => ("failed", self.failed, t.why_failed),

@@ -17,7 +17,7 @@ fn received(webhook: &Webhook, skipped: usize) -> Value {
 }
 
 async fn emit(sql: &Sql, event: &str, n: i32, total: i32) {
-    let emit = "select hookpost.emit(id, $1, $2, $3) from hookpost.accounts";
+    let emit = "select hookpost.emit(id, $1, $2, $3, version => '7', resource_url => 'https://example.com/1') from hookpost.accounts";
     sql.rows(
         emit,
         &[&event, &json!({"n": n, "total": total}), &format!("e{n}")],
@@ -72,17 +72,13 @@ async fn every_customer_ends_with_the_right_totals_and_the_log_says_who_got_wron
     let who_got_what = async || {
         let rows = application.rows(&filled(who), &[]).await;
         let line = |row: &tokio_postgres::Row| {
-            format!(
-                "{} {} {}",
-                row.get::<_, &str>("account"),
-                row.get::<_, &str>("status"),
-                row.get::<_, i64>("tried")
-            )
+            let counts = ["deliveries", "tried", "arrived"].map(|name| row.get::<_, i64>(name));
+            format!("{} {counts:?}", row.get::<_, &str>("account"))
         };
         Vec::from_iter(rows.iter().map(line))
     };
 
-    assert_eq!(who_got_what().await, ["acme pending 0", "acme succeeded 1"]);
+    assert_eq!(who_got_what().await, ["acme [2, 1, 1]"]);
     let cancel = filled(cancel);
     let (count, cancel) = cancel.split_once('\n').unwrap();
     for (call, expected) in [(count, 3), (cancel, 3), (cancel, 0)] {
@@ -106,10 +102,13 @@ async fn every_customer_ends_with_the_right_totals_and_the_log_says_who_got_wron
     let right = |first: i32| Value::from_iter((first..=6).map(|n| json!([n, f64::from(n) * 10.0])));
     assert_eq!(received(&acme, 7), right(2));
     assert_eq!(received(&paused, 0), right(1));
-    assert_eq!(
-        who_got_what().await,
-        ["acme failed 0", "acme succeeded 1", "globex failed 0"]
-    );
+    for body in paused.requests().iter().map(|request| request.json()) {
+        assert_eq!(
+            [&body["version"], &body["resourceUrl"]],
+            ["7", "https://example.com/1"]
+        );
+    }
+    assert_eq!(who_got_what().await, ["acme [2, 1, 1]", "globex [2, 0, 0]"]);
 
     assert_eq!(application.one::<i64>(&filled(discard), &[]).await, 4);
 }

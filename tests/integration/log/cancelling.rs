@@ -169,6 +169,23 @@ async fn what_a_pause_has_skipped_is_cancelled_too_so_that_recovering_does_not_s
 }
 
 #[tokio::test]
+async fn what_a_pause_has_failed_is_cancelled_by_recovering_it_in_the_same_transaction() {
+    let (app, webhook, worker) = by_hand().await;
+    emit_named(&app, &["bad", "good"]).await;
+    app.call("pause_webhook", webhook.id).await;
+    assert_eq!(cancel(&app, "event_ids => '{bad}'").await, 0);
+
+    app.run("begin; select hookpost.resume_webhook(id, recover => true) from hookpost.webhooks")
+        .await;
+    assert_eq!(names(&worker.claim().await), [""; 0]);
+    app.run("select hookpost.cancel_deliveries(event_ids => '{bad}'); commit")
+        .await;
+
+    assert_eq!(cancelled_events(&app).await, ["bad"]);
+    assert_eq!(names(&worker.claim().await), ["good"]);
+}
+
+#[tokio::test]
 async fn the_conditions_are_those_of_discarding() {
     let app = App::without_worker().await;
     for account in [ACCOUNT, "globex"] {

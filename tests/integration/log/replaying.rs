@@ -311,6 +311,55 @@ async fn a_discard_beside_an_open_replay_takes_its_deliveries_too() {
 }
 
 #[tokio::test]
+async fn a_discard_between_two_batches_is_no_deadlock() {
+    let (app, _, _) = by_hand().await;
+    emit_named(&app, &["a", "b"]).await;
+    let new = app.webhook_answering(200).await.id;
+    let between: String = app
+        .one("select max(created_at)::text from hookpost.events", &[])
+        .await;
+    let (first, holder) = (app.connect(Role::App).await, app.connect(Role::Owner).await);
+    first
+        .run(&format!(
+            "begin; select hookpost.replay('{new}', until => '{between}')"
+        ))
+        .await;
+    let discarding = app
+        .start_on(
+            app.connect(Role::App).await,
+            "select hookpost.discard_events(account => 'acme')",
+        )
+        .await;
+    // This keeps the discard from its last lock until the next batch has the webhook.
+    holder
+        .run("begin; select from hookpost_private.events where id = 'b' for key share")
+        .await;
+    first.run("commit").await;
+    let next = format!("select hookpost.replay('{new}')");
+    let replaying = app.start_on(first, &next).await;
+
+    holder.run("commit").await;
+
+    replaying.end().await.1.unwrap();
+    discarding.end().await.1.unwrap();
+    assert_eq!(app.count("hookpost_private.queue").await, 0);
+}
+
+#[tokio::test]
+async fn what_a_pause_cuts_off_goes_with_the_next_replay() {
+    let (app, webhook, worker) = by_hand().await;
+    emit_named(&app, &["a"]).await;
+    worker.answer_all(200).await;
+    replay(&app, webhook.id, "").await;
+    app.call("pause_webhook", webhook.id).await;
+    worker.maintain().await;
+    app.call("resume_webhook", webhook.id).await;
+
+    assert_eq!(replay(&app, webhook.id, "").await, 1);
+    assert_eq!(names(&worker.claim().await), ["a"]);
+}
+
+#[tokio::test]
 async fn an_open_replay_does_not_make_a_repeated_emit_wait() {
     let (app, _, _) = by_hand().await;
     emit_named(&app, &["a"]).await;

@@ -98,7 +98,20 @@ async fn a_key_for_the_account_replays_and_one_for_the_webhook_cannot() {
         .json(200);
     assert_eq!(column(&changes["data"], "action"), ["replayed", "created"]);
 
+    let (link, page) = (site.link().await, format!("/webhooks/{webhook}"));
+    let delivery = site.manual_worker().await.answer_all(200).await[0].delivery;
+    api.post(&path, json!({})).await.expect(202);
+    site.call("cancel_delivery", delivery).await;
+    link.get(&page).await.shows("A resend was cancelled");
+
     site.call("pause_webhook", webhook).await;
+    let refused = link
+        .submit(&format!("{page}/replay"), &[("since", "2001-01-01")])
+        .await;
+    refused
+        .expect(409)
+        .shows("Resume the webhook first.")
+        .shows("2001-01-01T00:00");
     api.post(&path, json!({}))
         .await
         .expect(409)

@@ -140,6 +140,11 @@ async fn bad_keys_and_metadata_are_refused_with_their_cause() {
             json!({"url": URL, "key": "b"}),
             "fields: has another key than the argument key",
         ),
+        (
+            Some("a"),
+            json!({"urll": URL}),
+            "fields: \"urll\" is not a field of a webhook",
+        ),
         (Some("a"), json!("{}"), "fields: must be a JSON object"),
         (
             Some("a"),

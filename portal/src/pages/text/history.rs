@@ -113,8 +113,8 @@ texts! {
 
     // Cancelling
     cancel: "Cancel this delivery", "Diese Zustellung abbrechen";
-    cancel_help: "It is then not tried again, and those that wait behind it go on. You can still resend it.",
-        "Sie wird dann nicht mehr versucht, und die dahinter wartenden gehen weiter. Erneut senden lässt sie sich trotzdem.";
+    cancel_help: "Those that wait behind it then go on. Recover and Replay leave it out, but you can still resend it here.",
+        "Die dahinter wartenden gehen dann weiter. Sie wird nicht nachgeholt und lässt sich nur noch hier erneut senden.";
     done_cancelled: "The delivery was cancelled.", "Die Zustellung wurde abgebrochen.";
     done_cancelling: "The delivery is being sent right now. It will not be tried again.", "Die Zustellung läuft gerade. Sie wird nicht wiederholt.";
     done_not_cancelled: "Nothing was cancelled: the delivery had already ended.", "Nichts wurde abgebrochen: Die Zustellung war schon beendet.";
@@ -131,6 +131,6 @@ texts! {
     replay_start: "Replay these events", "Diese Ereignisse senden";
     replay_unfinished: "The replay has got as far as {}.", "Bis {} ist alles eingereiht.";
     replay_go_on: "Go on with the rest", "Mit dem Rest fortfahren";
-    done_replayed_none: "The webhook subscribes to no stored event of that time, so nothing was queued.",
-        "Der Webhook abonniert kein gespeichertes Ereignis aus diesem Zeitraum; nichts wurde eingereiht.";
+    done_replayed_none: "Nothing was queued: that time has no stored event for this webhook, or only cancelled ones.",
+        "Nichts wurde eingereiht: Aus diesem Zeitraum ist kein Ereignis für diesen Webhook gespeichert, oder nur abgebrochene.";
 }

@@ -76,6 +76,7 @@ texts! {
     pending: "Pending", "Ausstehend";
     arrived: "Arrived", "Angekommen";
     resend_failed: "A later resend failed", "Erneutes Senden schlug fehl";
+    resend_cancelled: "A resend was cancelled", "Erneutes Senden wurde abgebrochen";
     resend_pending: "It is being resent", "Wird erneut gesendet";
     before_pause: "Before that:", "Davor:";
     any: "All", "Alle";

@@ -4,7 +4,7 @@ import re
 import uuid
 from datetime import datetime, timezone
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import jsonschema
 import pydantic
@@ -110,17 +110,18 @@ def test_a_valid_value_is_sent_as_declared(send, annotation, value, sent):
         (list[int], [1, SECRET], "schema_mismatch", "x[1]: must be of type integer"),
         (dict[str, int], {"a b": SECRET}, "schema_mismatch", 'x["a b"]: must be of type'),
         (tuple[int, str], (1, 2), "schema_mismatch", "x[1]: must be of type string"),
-        (Literal["a", "b"], SECRET, "schema_mismatch", "x: is not one of the declared values"),
-        (Literal["a"], SECRET, "schema_mismatch", "x: is not one of the declared values"),
-        (pydantic.PositiveInt, 0, "schema_mismatch", "x: must be greater than 0"),
-        (pydantic.NegativeInt, 0, "schema_mismatch", "x: must be less than 0"),
-        (pydantic.conint(ge=1), 0, "schema_mismatch", "x: must be at least 1"),
-        (pydantic.conint(le=1), 2, "schema_mismatch", "x: must be at most 1"),
-        (pydantic.conint(multiple_of=5), 7, "schema_mismatch", "x: must be a multiple of 5"),
-        (pydantic.confloat(multiple_of=0.5), 0.7, "schema_mismatch", "x: must be a multiple"),
-        (pydantic.constr(max_length=3), SECRET, "schema_mismatch", "x: must have a length of"),
-        (pydantic.conlist(int, min_length=1), [], "schema_mismatch", "x: must have a length of"),
-        (pydantic.constr(pattern=r"^\p{L}+$"), SECRET, "schema_mismatch", "x: must match"),
+        (
+            Decimal,
+            0,
+            "schema_mismatch",
+            "x: must be of type string, not number. Pydantic converts no default",
+        ),
+        (
+            dict[pydantic.constr(pattern="^a"), int],
+            {"a": None},
+            "schema_mismatch",
+            "x.a: must be of type integer",
+        ),
         (datetime, SECRET, "schema_mismatch", "x: holds a value that is not of its declared"),
         (uuid.UUID, SECRET, "schema_mismatch", "x: holds a value that is not of its declared"),
         (Any, object(), "schema_mismatch", "x: holds a value"),
@@ -155,11 +156,40 @@ def test_a_bad_value_is_refused_by_its_path_and_not_quoted(send, annotation, val
     assert error.__context__ is None
 
 
-def test_a_multiple_may_be_off_by_a_floats_rounding(db):
-    model = holding(Annotated[float, Field(multiple_of=0.1)])
-    priced = Events().define("priced", model)
+class Rights(enum.IntFlag):
+    READ = 1
+    WRITE = 2
 
-    assert priced.emit(db, "acme", model(x=0.1 + 0.2), event_id="near") == "near"
+
+@pytest.mark.parametrize(
+    ("annotation", "value", "sent"),
+    [
+        (Rights, Rights.READ | Rights.WRITE, 3),
+        (Annotated[str, Field(pattern="^[a-z]+$"), pydantic.AfterValidator(str.upper)], "a", "A"),
+        (Annotated[pydantic.SecretStr, Field(min_length=12)], SECRET * 2, "**********"),
+        (Annotated[float, Field(multiple_of=0.1)], 0.1 + 0.2, 0.1 + 0.2),
+    ],
+)
+def test_a_valid_model_is_sent_even_where_its_json_schema_is_narrower(
+    db, account, annotation, value, sent
+):
+    model = holding(annotation)
+
+    Events().define("sample", model).emit(db, account, model(x=value))
+
+    stored = db.execute("select data from hookpost.events where account = %s", [account])
+    assert stored.fetchall() == [({"x": sent},)]
+
+
+def test_a_generic_model_may_be_made_without_its_parameters(send):
+    Item = TypeVar("Item")
+
+    class Box(BaseModel, Generic[Item]):
+        item: Item
+
+    assert send(Box[Line], Box(item=SecretLine())) == {"item": {"price": 1}}
+    with pytest.raises(EmitError, match="data.item: must be of type object"):
+        send(Box[Line], Box(item=7))
 
 
 def test_a_model_that_was_changed_is_judged_as_it_is_now(send):

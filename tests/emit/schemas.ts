@@ -139,9 +139,8 @@ describe("schemas", () => {
     assert.deepEqual((await declared("arktype.opaque"))[0].schema.properties, { total: {} });
   });
 
-  test("bare Valibot emits, also asynchronously, and is told what declaring needs", async () => {
-    const even = v.checkAsync(async (number) => isEven(number), "is odd");
-    const events = defineEvents({ bare: v.pipeAsync(v.number(), even) });
+  test("bare Valibot emits, and is told what declaring needs", async () => {
+    const events = defineEvents({ bare: v.pipe(v.number(), v.check(isEven, "is odd")) });
     const account = await newAccount();
     const emit = (data) => inTransaction((tx) => events.emit(tx, account, "bare", data));
 
@@ -150,6 +149,27 @@ describe("schemas", () => {
     await assert.rejects(emit(3), refusal("schema_mismatch", /^data: is odd$/));
     await assert.rejects(events.declare(pool), refusal("no_json_schema", /toStandardJsonSchema/));
     assert.deepEqual(await eventsOf(account), [{ event: "bare", data: 2 }]);
+  });
+
+  test("an asynchronous schema is refused, since the transaction could end meanwhile", async () => {
+    const check = async (number) => isEven(number);
+    for (const late of [z.number().refine(check), v.pipeAsync(v.number(), v.checkAsync(check))]) {
+      await assert.rejects(
+        inTransaction((tx) => defineEvents({ late }).emit(tx, "acme", "late", 2)),
+        refusal("invalid_definition", /^data: the schema is asynchronous/),
+      );
+    }
+  });
+
+  test("a default that differs each time does not change the declaration", async () => {
+    const events = defineEvents({
+      "zod.defaulted": z.object({ id: z.string().default(() => crypto.randomUUID()) }),
+      "valibot.defaulted": toStandardJsonSchema(
+        v.object({ id: v.optional(v.string(), () => crypto.randomUUID()) }),
+      ),
+    });
+
+    assert.deepEqual([await events.declare(pool), await events.declare(pool)], [true, false]);
   });
 
   test("every version is declared, the main one last", async () => {

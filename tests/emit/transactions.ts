@@ -5,7 +5,7 @@ import { defineEvents } from "hookpost/emit";
 import { z } from "zod";
 
 import { drivers } from "./drivers.ts";
-import { eventsOf, newAccount, pool, refusal, rows, startRelay } from "./stage.ts";
+import { eventsOf, newAccount, pool, refusal, rows, startRelay, url } from "./stage.ts";
 
 const events = defineEvents({
   "invoice.paid": {
@@ -85,6 +85,26 @@ for (const [name, open, firstTrips, laterTrips] of drivers) {
       assert.deepEqual([await eventsOf(account), await hasPaid(account)], [[], false]);
     });
 
+    test("an emit beside one that is refused does not come after the rollback", async () => {
+      const account = await newAccount();
+
+      for (const accounts of [
+        [null, account],
+        [account, null],
+      ]) {
+        let emits;
+        const failing = driver.transaction((tx) => {
+          const options = { otherVersions: { "1": [] } };
+          emits = accounts.map((to) => events.emit(tx, to, "invoice.paid", data, options));
+          return Promise.all(emits);
+        });
+        await assert.rejects(failing, refusal("invalid_argument", /^account/));
+        await Promise.allSettled(emits);
+      }
+
+      assert.deepEqual(await eventsOf(account), []);
+    });
+
     test("a bad payload sends no SQL, and the change still commits", async () => {
       const account = await newAccount();
       const bad = [
@@ -145,6 +165,16 @@ describe("what is no transaction", () => {
     const emitting = events.emit(client, "acme", "invoice.paid", data);
 
     await assert.rejects(emitting, refusal("not_a_transaction", /awaited "begin"/));
+  });
+
+  test("a transaction of Drizzle on node-postgres that has ended is refused", async (t) => {
+    const driver = drivers.find(([name]) => name === "Drizzle on node-postgres")[1](url);
+    t.after(() => driver.close());
+    const ended = await driver.transaction(async (tx) => tx);
+
+    const emitting = events.emit(ended, "acme", "invoice.paid", data);
+
+    await assert.rejects(emitting, refusal("not_a_transaction", /db.transaction's callback/));
   });
 
   test("anything else is told which drivers are known", async () => {

@@ -50,7 +50,10 @@ class Events:
         return event_type
 
     def declare(self, tx: Transaction) -> bool:
-        """Writes every definition to the event reference. Returns whether any has changed."""
+        """Writes every definition to the event reference. Returns whether any has changed.
+
+        As after any statement, commit unless `tx` is in autocommit.
+        """
         send = sender(tx)
         changes = [send(call) for call in self._declarations.values()]
         return any(changes)

@@ -11,7 +11,7 @@ from . import _jsonb
 from ._errors import EmitError, Path, refusal
 from ._jsonb import MAX_BYTES, MAX_DEPTH, Document
 from ._schema import schema_of
-from ._shape import Schema, check_shape
+from ._shape import UNCONVERTED, Schema, check_shape
 
 
 class PayloadWriter:
@@ -22,10 +22,12 @@ class PayloadWriter:
             raise EmitError("invalid_definition", "model", "must be a Pydantic model's class")
         self.schema = schema_of(model)
         self._model = model
+        # A generic model is often made without its parameters: Page(...) for a Page[Invoice].
+        self._class = model.__pydantic_generic_metadata__["origin"] or model
         self._adapter = TypeAdapter(model)
 
     def write(self, data: object, path: Path) -> Document:
-        if not isinstance(data, self._model):
+        if not isinstance(data, self._class):
             cause = f"must be of the class {self._model.__name__}, not {type(data).__name__}"
             raise refusal("schema_mismatch", path, cause)
 
@@ -60,7 +62,7 @@ class PayloadWriter:
         """Pydantic names no place. The schema may; if not, the fields are tried one by one."""
         if (lenient := self._json(data, warnings=False)) is not None:
             check_shape(_jsonb.read(lenient, path).value, cast(Schema, self.schema.value), path)
-        cause = "holds a value that is not of its declared type, or that cannot be written as JSON"
+        cause = f"holds a value that is not of its declared type or has no JSON. {UNCONVERTED}"
         for name, field in self._model.model_fields.items():
             if self._json(data, include={name}, warnings="error") is None:
                 return refusal("schema_mismatch", (*path, field.serialization_alias or name), cause)

@@ -1,22 +1,19 @@
-"""Holds JSON against the JSON Schema that Pydantic wrote for it.
+"""Holds JSON against the types and fields of the JSON Schema that Pydantic wrote for it.
 
-Validating the model again would not do: a validator may not take its own result, and with
-aliases and serializers, what a model writes is not what it reads.
+Pydantic writes None for any type and leaves out a missing field, without a warning. Validating the
+model again would not do, since a validator may not take its own result. Nor would all of JSON
+Schema: its bounds and patterns are those of a model's input, which may differ from what is sent.
 """
 
-import math
-import operator
-from collections.abc import Callable
 from decimal import Decimal
-from functools import cache
 from typing import Any, NamedTuple
-
-from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from ._errors import Path, refusal
 from ._jsonb import Json
 
 Schema = dict[str, Any]
+
+UNCONVERTED = "Pydantic converts no default, assigned value or argument of model_construct."
 
 _TYPES = {
     dict: "object",
@@ -25,21 +22,6 @@ _TYPES = {
     Decimal: "number",
     bool: "boolean",
     type(None): "null",
-}
-
-_Bounds = dict[str, tuple[Callable[[Any, Any], bool], str]]
-_NUMBER_BOUNDS: _Bounds = {
-    "minimum": (operator.ge, "must be at least {}"),
-    "maximum": (operator.le, "must be at most {}"),
-    "exclusiveMinimum": (operator.gt, "must be greater than {}"),
-    "exclusiveMaximum": (operator.lt, "must be less than {}"),
-}
-_LENGTH_BOUNDS: dict[type, _Bounds] = {
-    kind: {
-        f"min{keyword}": (operator.ge, "must have a length of at least {}"),
-        f"max{keyword}": (operator.le, "must have a length of at most {}"),
-    }
-    for kind, keyword in [(str, "Length"), (list, "Items"), (dict, "Properties")]
 }
 
 
@@ -62,7 +44,7 @@ class _Matcher:
     def fault(self, value: Json, schema: Schema | bool) -> _Fault | None:
         if isinstance(schema, bool):
             return None if schema else _Fault((), "is not in the declared schema")
-        if cause := _own_fault(value, schema):
+        if cause := _wrong_type(value, schema):
             return _Fault((), cause)
 
         if (reference := schema.get("$ref")) in self._definitions:
@@ -108,57 +90,17 @@ def _members(value: Json, schema: Schema) -> list[tuple[str | int, Json, Schema 
 def _property_schema(key: str, schema: Schema) -> Any:
     if key in schema.get("properties", ()):
         return schema["properties"][key]
-    for pattern, found in schema.get("patternProperties", {}).items():
-        if _matcher_of(pattern).isinstance_python(key):
-            return found
+    if "patternProperties" in schema:
+        return {"anyOf": list(schema["patternProperties"].values())}
     # Stricter than JSON Schema, so that no field leaves which the model does not declare.
     return schema.get("additionalProperties", "properties" not in schema)
 
 
-def _own_fault(value: Json, schema: Schema) -> str | None:
-    """What is wrong with the value itself, leaving aside its members."""
+def _wrong_type(value: Json, schema: Schema) -> str | None:
     wanted = schema.get("type", [])
     wanted = [wanted] if isinstance(wanted, str) else wanted
     found = _TYPES[type(value)]
     is_whole = isinstance(value, Decimal) and value == value.to_integral_value()
     if wanted and found not in wanted and not (is_whole and "integer" in wanted):
-        return f"must be of type {' or '.join(wanted)}, not {found}"
-    allowed = [schema["const"]] if "const" in schema else schema.get("enum")
-    if allowed is not None and value not in allowed:
-        return "is not one of the declared values"
-
-    if isinstance(value, Decimal):
-        step = schema.get("multipleOf")
-        if step and not _is_multiple(value, step):
-            return f"must be a multiple of {step}"
-        return _broken_bound(value, _NUMBER_BOUNDS, schema)
-    pattern = schema.get("pattern")
-    if pattern and isinstance(value, str) and not _matcher_of(pattern).isinstance_python(value):
-        return f"must match the pattern {pattern}"
-    if isinstance(value, str | list | dict):
-        return _broken_bound(len(value), _LENGTH_BOUNDS[type(value)], schema)
+        return f"must be of type {' or '.join(wanted)}, not {found}. {UNCONVERTED}"
     return None
-
-
-def _broken_bound(measure: Decimal | int, bounds: _Bounds, schema: Schema) -> str | None:
-    for keyword, (holds, cause) in bounds.items():
-        if keyword in schema and not holds(measure, schema[keyword]):
-            return cause.format(schema[keyword])
-    return None
-
-
-def _is_multiple(value: Decimal, step: Decimal) -> bool:
-    if value == value.to_integral_value() and step == step.to_integral_value():
-        return int(value) % int(step) == 0
-    # Pydantic too allows for a float's rounding, as in 0.1 + 0.2.
-    times = value / step
-    return math.isclose(times, times.to_integral_value(), abs_tol=1e-9 / float(step))
-
-
-@cache
-def _matcher_of(pattern: str) -> SchemaValidator:
-    """A model's pattern is for either of Pydantic's engines, and the schema does not say which."""
-    try:
-        return SchemaValidator(core_schema.str_schema(pattern=pattern))
-    except SchemaError:
-        return SchemaValidator(core_schema.str_schema(pattern=pattern, regex_engine="python-re"))

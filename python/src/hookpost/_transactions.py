@@ -82,7 +82,8 @@ def _driver_of(tx: object) -> _Driver:
 def _unknown(tx: object) -> EmitError:
     return _invalid(
         "must be a connection or cursor of psycopg 3, a Session or Connection of SQLAlchemy, or a "
-        f"PostgreSQL connection of Django, not {type(tx).__module__}.{type(tx).__qualname__}"
+        f"PostgreSQL connection (and no cursor) of Django, not "
+        f"{type(tx).__module__}.{type(tx).__qualname__}"
     )
 
 

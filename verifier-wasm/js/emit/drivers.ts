@@ -48,7 +48,7 @@ interface NodePostgres {
 
 function nodePostgres(db: unknown): Connection | undefined {
   if (!has<NodePostgres>(db, "query", "connect")) return undefined;
-  // A pool has no escapeLiteral. Older clients do not tell their status, and are trusted.
+  // A pool has no escapeLiteral. Clients before 8.21 do not tell their status, and are trusted.
   const status = db.getTransactionStatus ? db.getTransactionStatus() : "T";
   return {
     run: (sql, values) => db.query(sql, values),
@@ -107,7 +107,8 @@ function drizzle(db: unknown): Connection | undefined {
   return {
     // Through Drizzle, postgres.js would take two round trips each time.
     run: postgresJs(db.session?.client)?.run ?? execute,
-    isTransaction: db.setTransaction !== undefined,
+    isTransaction:
+      db.setTransaction !== undefined && nodePostgres(db.session?.client)?.isTransaction !== false,
     hint: "Pass the argument of db.transaction's callback",
   };
 }
@@ -171,7 +172,8 @@ export function transactionOf(tx: unknown): Connection {
 
 /** The statement's one value. It is read by position, since plugins rename columns. */
 export async function selectValue(db: Connection, sql: string, values: Values): Promise<string> {
-  const result = await db.run(sql, values);
+  // Most drivers send nothing until `then` is called, which `await` would put off.
+  const result = await db.run(sql, values).then((answer) => answer);
   const [row = {}] = Array.isArray(result) ? result : result.rows;
   return String(Object.values(row)[0]);
 }

@@ -1,6 +1,6 @@
 import { checkedFields, checkedId, checkedKey, checkedTime, checkedUrl } from "./arguments.ts";
 import { declarationsOf } from "./declarations.ts";
-import { readDefinitions, type EventType } from "./definitions.ts";
+import { readDefinitions, type EventType, type Version } from "./definitions.ts";
 import { connectionOf, selectValue, transactionOf } from "./drivers.ts";
 import { EmitError, pathTo, shown } from "./errors.ts";
 import { toJson, type Room } from "./json.ts";
@@ -52,15 +52,27 @@ export function defineEvents<Definitions extends Record<string, EventDefinition>
           "takes the event over its limit of 1 MiB as sent. Send the record's id and a resourceUrl",
       };
 
+      const checkedAccount = checkedId("account", account);
+
+      // Nothing is awaited on the way to the SQL. A rollback could get ahead of it, and the event
+      // would then commit by itself.
+      const documents: [version: string, json: string][] = [];
+      for (const { argument, version, value } of payloads(type, data, options.otherVersions)) {
+        const output = validated(argument, version.schema, value);
+        if (output instanceof Promise) await output;
+        documents.push([JSON.stringify(version.name), toJson(argument, output, room)]);
+      }
+      const [main, ...others] = documents;
+
       const id = await selectValue(transaction, EMIT, [
-        checkedId("account", account),
+        checkedAccount,
         name,
-        toJson("data", await validated("data", type.main.schema, data), room),
+        main?.[1] ?? null,
         eventId,
         option("occurredAt", checkedTime),
         type.main.name,
         option("resourceUrl", checkedUrl),
-        await otherVersionsJson(type, options.otherVersions, room),
+        others.length > 0 ? `{${others.map((member) => member.join(":")).join(",")}}` : null,
         option("orderingKey", checkedKey),
         traceparentFor(options.traceparent),
       ]);
@@ -76,19 +88,21 @@ export function defineEvents<Definitions extends Record<string, EventDefinition>
   };
 }
 
-async function otherVersionsJson(
-  type: EventType,
-  given: unknown,
-  room: Room,
-): Promise<string | null> {
+interface Payload {
+  argument: string;
+  version: Version;
+  value: unknown;
+}
+
+/** The data of the main version, and then of each other one that is given. */
+function payloads(type: EventType, data: unknown, otherVersions: unknown): Payload[] {
   const names = type.others.map(({ name }) => name);
-  const versions = new Map(Object.entries(checkedFields("otherVersions", given ?? {}, names)));
-  const members: string[] = [];
-  for (const { name, schema } of type.others) {
-    if (versions.get(name) === undefined) continue;
-    const argument = pathTo("otherVersions", [name]);
-    const data = await validated(argument, schema, versions.get(name));
-    members.push(`${JSON.stringify(name)}:${toJson(argument, data, room)}`);
-  }
-  return members.length > 0 ? `{${members.join(",")}}` : null;
+  const given = new Map(Object.entries(checkedFields("otherVersions", otherVersions ?? {}, names)));
+  const others = type.others.map((version) => ({
+    argument: pathTo("otherVersions", [version.name]),
+    version,
+    value: given.get(version.name),
+  }));
+  const main = { argument: "data", version: type.main, value: data };
+  return [main, ...others.filter(({ value }) => value !== undefined)];
 }

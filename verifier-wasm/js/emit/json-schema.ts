@@ -9,7 +9,12 @@ interface Converter {
 
 interface ZodPart {
   zodSchema: { _zod: { def: { type: string } } };
-  jsonSchema: object;
+  jsonSchema: { default?: unknown };
+}
+
+interface ValibotPart {
+  valibotSchema: { type: string };
+  jsonSchema: { default?: unknown };
 }
 
 interface ValibotAction {
@@ -27,17 +32,22 @@ const VALIBOT_KEEPS_TYPE =
 
 /**
  * By vendor. They make the three agree that a Date is a string, and that a check which JSON Schema
- * cannot express is left out.
+ * cannot express is left out. So is a default: it has been applied, and may differ at each call.
  */
 const LIBRARY_OPTIONS: Record<string, object> = {
   zod: {
     // Zod 4.2 does not call this, and takes "any" for every such part. So `override` does the dates.
     unrepresentable: (part: ZodPart) => (isZodDate(part) ? "any" : "throw"),
-    override: (part: ZodPart) => isZodDate(part) && Object.assign(part.jsonSchema, dateTime()),
+    override(part: ZodPart) {
+      delete part.jsonSchema.default;
+      if (isZodDate(part)) Object.assign(part.jsonSchema, dateTime());
+    },
   },
   valibot: {
-    overrideSchema: ({ valibotSchema }: { valibotSchema: { type: string } }) =>
-      valibotSchema.type === "date" ? dateTime() : undefined,
+    overrideSchema({ valibotSchema, jsonSchema }: ValibotPart) {
+      delete jsonSchema.default;
+      return valibotSchema.type === "date" ? dateTime() : undefined;
+    },
     overrideAction: ({ valibotAction: { kind, type }, jsonSchema, errors }: ValibotAction) =>
       errors && (kind === "validation" || VALIBOT_KEEPS_TYPE.test(type)) ? jsonSchema : undefined,
   },
@@ -62,7 +72,8 @@ export function jsonSchemaOf({ place, schema, jsonSchema }: Version): unknown {
     return converter.output({ target: "draft-2020-12", libraryOptions: LIBRARY_OPTIONS[vendor] });
   } catch (cause) {
     const why = shortened(cause instanceof Error ? cause.message : String(cause), 300);
-    const cure = "End each transform with a schema of its result, or set jsonSchema";
+    const cure =
+      "End each transform with a schema of its result, or set jsonSchema, which a class needs too";
     const message = `${place}: the schema gives no JSON Schema (${why}). ${cure}`;
     throw new EmitError("no_json_schema", message, { cause });
   }

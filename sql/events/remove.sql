@@ -1,7 +1,7 @@
 -- Removing events, for the retention and for `discard_events`.
 
 -- The webhooks that may have a delivery of each event. A stored event is never updated, so those that
--- `replay` has added stand apart.
+-- `replay` has added stand apart. Give it the events as a condition: a join would read all of them.
 create or replace view hookpost_private.targets as
 select e.seq as event, t.webhook from hookpost_private.events e, unnest(e.webhooks) t (webhook)
 union all

@@ -12,13 +12,12 @@ begin
 
   with settled as materialized (
     select f.event, f.account_key, f.position
-    from hookpost_private.events e
-    join hookpost_private.feed f on f.event = e.seq
-    where e.seq = any (seqs) and not exists (
-      select from hookpost_private.targets t
-      where t.event = e.seq and (
-        (select true from hookpost_private.queue q where q.webhook = t.webhook and q.event = e.seq)
-        or (select d.attempted_at >= cutoff from hookpost_private.deliveries d where d.webhook = t.webhook and d.event = e.seq)
+    from hookpost_private.feed f
+    where f.event = any (seqs) and f.event not in (
+      select t.event from hookpost_private.targets t
+      where t.event = any (seqs) and (
+        (select true from hookpost_private.queue q where q.webhook = t.webhook and q.event = t.event)
+        or (select d.attempted_at >= cutoff from hookpost_private.deliveries d where d.webhook = t.webhook and d.event = t.event)
       )
     )
   ),

@@ -188,3 +188,26 @@ async fn a_sweep_reads_a_few_rows_for_each_waiting_webhook() {
         assert!(rows < 1000, "{rows} rows");
     }
 }
+
+#[tokio::test]
+async fn removing_a_few_events_does_not_read_the_others() {
+    let (app, _, worker) = by_hand().await;
+    stop_autovacuum(&app).await;
+    // The plans are made while the tables are small.
+    worker.clean_up().await;
+    app.emit_many(ACCOUNT, "a", 10).await;
+    worker.answer_all(200).await;
+    app.pass_time("31 days").await;
+    app.emit_many(ACCOUNT, "a", 8000).await;
+    worker.take_in().await;
+
+    // It looks at two batches of a thousand for old ones.
+    let rows = worker.count_rows_of_a_clean_up().await;
+    assert_eq!(app.count("hookpost.events").await, 8000);
+    assert!(rows < 5000, "{rows} rows for the retention");
+
+    app.run("analyze").await;
+    let discard = "select hookpost.discard_events(account => 'acme', batch_size => 10)";
+    let rows = app.rows_read_by(app.run(discard)).await;
+    assert!(rows < 600, "{rows} rows for a discard");
+}

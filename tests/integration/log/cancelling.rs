@@ -329,14 +329,7 @@ async fn a_batch_reads_no_more_after_many_were_cancelled_and_neither_does_a_coun
     let (app, webhook, _) = by_hand().await;
     app.emit_many(ACCOUNT, "a", 4000).await;
     app.run("analyze").await;
-    let rows_for = async |sql: &str| {
-        app.run("begin").await;
-        let before = app.rows_read().await;
-        app.run(sql).await;
-        let read = app.rows_read().await - before;
-        app.run("commit").await;
-        read
-    };
+    let rows_for = async |sql: &str| app.rows_read_by(app.run(sql)).await;
 
     let batch = "select hookpost.cancel_deliveries(account => 'acme', batch_size => 50)";
     let read = rows_for(batch).await;

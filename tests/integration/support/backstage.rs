@@ -190,6 +190,16 @@ impl Sql {
         self.one(sql, &[]).await
     }
 
+    /// For work on this connection, which is made one transaction.
+    pub async fn rows_read_by(&self, work: impl Future<Output = ()>) -> i64 {
+        self.run("begin").await;
+        let before = self.rows_read().await;
+        work.await;
+        let rows = self.rows_read().await - before;
+        self.run("commit").await;
+        rows
+    }
+
     pub async fn unsent_mails(&self) -> i64 {
         self.count("hookpost_private.mails").await
     }
@@ -308,12 +318,11 @@ impl ManualWorker {
     }
 
     pub async fn count_rows_of_a_sweep(&self) -> i64 {
-        self.sql.run("begin").await;
-        let before = self.sql.rows_read().await;
-        self.sweep().await;
-        let rows = self.sql.rows_read().await - before;
-        self.sql.run("commit").await;
-        rows
+        self.sql.rows_read_by(self.sweep()).await
+    }
+
+    pub async fn count_rows_of_a_clean_up(&self) -> i64 {
+        self.sql.rows_read_by(self.clean_up()).await
     }
 
     async fn sweep(&self) {

@@ -168,6 +168,7 @@ test("a receiver that has lost events gets those of a time again", async (t) => 
 });
 
 test("cancelling the delivery that blocks a key lets the others go", async (t) => {
+  await set(t, { retry_schedule: "{1 hour}" });
   const [account, page] = [await newAccount(), await newPage(t)];
   const { receiver, ...webhook } = await account.webhook(500, { ordered: true });
   for (const n of [1, 2, 3]) await account.emit("a", { n });

@@ -68,6 +68,23 @@ async fn a_new_primary_key_waits_for_the_old_key_and_for_whatever_had_the_new_on
 }
 
 #[tokio::test]
+async fn the_old_key_waits_for_the_open_request_of_a_change_that_was_cancelled_or_discarded() {
+    for function in ["cancel_deliveries", "discard_events"] {
+        let (watching, worker) = ordered(ENTRIES).await;
+        watching.run("insert into entries values (1, 'a')").await;
+        worker.answer_all(200).await;
+        watching.run("update entries set id = 2").await;
+        let open = worker.claim().await.remove(0);
+
+        watching.run(&format!("select hookpost.{function}(events => '{{entry.updated}}'); insert into entries values (1, 'a')")).await;
+
+        assert_eq!(rounds(&worker).await, json!([]), "{function}");
+        worker.report(&[(open, 500)]).await;
+        assert_eq!(rounds(&worker).await, json!([["created 1"]]), "{function}");
+    }
+}
+
+#[tokio::test]
 async fn it_waits_through_the_old_keys_retry_and_the_log_says_for_what() {
     let (watching, worker) = ordered(ENTRIES).await;
     watching

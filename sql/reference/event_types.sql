@@ -85,7 +85,7 @@ begin
   -- Checking a large schema takes a tenth of a second, and the insert would lock its row.
   if exists (
     select from hookpost_private.event_types t
-    where t.type = wanted.type and t.version = wanted.version
+    where t.type = wanted.type and t.version = wanted.version and t.components is not null
       and (t.description, t.schema, t.example) is not distinct from (wanted.description, wanted.schema, wanted.example)
   ) then
     return false;

@@ -263,3 +263,20 @@ pub async fn check_typescript(document: &Value, program: &str) {
         finish(node).await.success();
     }
 }
+
+#[tokio::test]
+async fn declaring_again_after_an_upgrade_makes_the_documents_parts_and_reports_no_change() {
+    let app = App::without_worker().await;
+    let declare = r#"select hookpost.declare_event_type('a', schema => '{"type": "object"}')"#;
+    app.run(declare).await;
+    app.run("update hookpost_private.event_types set components = null")
+        .await;
+
+    assert!(!app.one::<bool>(declare, &[]).await);
+
+    assert_eq!(
+        app.count("hookpost_private.event_types where components is null")
+            .await,
+        0
+    );
+}

@@ -41,7 +41,8 @@ $$;
 
 -- sql/ makes most of these again, with other arguments or results.
 drop routine if exists
-  hookpost_private.find_webhook, hookpost_private.check_conditions, hookpost_private.portal_recall_form, hookpost_private.portal_remember_form;
+  hookpost_private.find_webhook, hookpost_private.check_conditions, hookpost_private.portal_recall_form, hookpost_private.portal_remember_form,
+  hookpost_private.queue_skipped;
 
 -- The application's own name for a webhook, which the interface calls `key`, and its notes on it.
 alter table hookpost_private.webhooks add given_key text collate "C", add metadata jsonb;

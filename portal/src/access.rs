@@ -312,12 +312,11 @@ impl Access {
 
     pub async fn replay(&self, webhook: Uuid, range: &Replay) -> Result<Replayed> {
         refuse_nul(range)?;
-        let events = range.events.as_ref().map(Json);
         let arguments = [
             webhook.argument(),
             range.since.argument(),
             range.until.argument(),
-            events.argument(),
+            range.events.argument(),
         ];
         self.act_at_length("replay", &arguments).await
     }

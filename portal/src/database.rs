@@ -43,7 +43,8 @@ macro_rules! typed {
 
 typed!(
     bool => BOOL, i32 => INT4, f64 => FLOAT8, &str => TEXT, String => TEXT, Uuid => UUID,
-    Timestamp => TIMESTAMPTZ, Vec<u8> => BYTEA, Vec<IpAddr> => INET_ARRAY
+    Timestamp => TIMESTAMPTZ, Vec<u8> => BYTEA, Vec<IpAddr> => INET_ARRAY,
+    Vec<String> => TEXT_ARRAY
 );
 
 impl<T: Typed> Typed for Option<T> {

@@ -48,8 +48,7 @@ begin
   where l.webhook = webhook;
   if num_nonnulls(cut_off, skipped) > 0 then
     select * into w from hookpost_private.webhooks where key = webhook;
-    perform hookpost_private.make_due(w, cut_off);
-    perform hookpost_private.queue_skipped(w, skipped);
+    perform hookpost_private.requeue(w, cut_off, skipped);
   end if;
 end
 $$;

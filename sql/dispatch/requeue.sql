@@ -40,21 +40,23 @@ begin
 end
 $$;
 
--- Queues the deliveries of events that have none yet, such as those that a pause skipped.
--- It follows `make_due`, whose wake-up finds these too.
-create or replace function hookpost_private.queue_skipped(w hookpost_private.webhooks, skipped bigint[])
-returns void
+-- The same for `again`, and makes the deliveries of the `unsent` events, which have none yet, as after a pause.
+create or replace function hookpost_private.requeue(w hookpost_private.webhooks, again bigint[], unsent bigint[])
+returns integer
 language plpgsql
 as $$
 declare
+  -- First, so that its wake-up finds the others too.
+  made_due integer := hookpost_private.make_due(w, again);
   moment timestamptz := hookpost_private.steady_now();
 begin
-  delete from hookpost_private.skips s where s.webhook = w.key and s.event = any (skipped);
+  delete from hookpost_private.skips s where s.webhook = w.key and s.event = any (unsent);
   insert into hookpost_private.queue (event, created_at, due_at, webhook, generation, size, type, id, order_group)
   select e.seq, e.created_at, moment, w.key, w.generation, octet_length(hookpost_private.data_for(e, w.key)), e.type,
     hookpost_private.delivery_id(w.id, e.id), case when w.ordered then hookpost_private.order_group(w.key, e.ordering_key) end
-  from unnest(skipped) wanted (event)
+  from unnest(unsent) wanted (event)
   join hookpost_private.events e on e.seq = wanted.event
   order by e.seq;
+  return made_due + coalesce(cardinality(unsent), 0);
 end
 $$;

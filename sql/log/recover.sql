@@ -144,8 +144,7 @@ begin
     for key share of e
   ) m;
 
-  queued := hookpost_private.make_due(w, missed) + coalesce(cardinality(skipped), 0);
-  perform hookpost_private.queue_skipped(w, skipped);
+  queued := hookpost_private.requeue(w, missed, skipped);
 
   if queued > 0 then
     perform hookpost_private.record_action(w.key, 'recovered', jsonb_build_object(

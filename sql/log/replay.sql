@@ -40,7 +40,6 @@ as $$
 declare
   again bigint[];
   unsent bigint[];
-  queued integer;
 begin
   with chosen as materialized (
     select e.seq, t.is_new, v.version, d.has_delivery
@@ -66,9 +65,7 @@ begin
   )
   select array_agg(c.seq) filter (where c.has_delivery), array_agg(c.seq) filter (where c.has_delivery is null) into again, unsent from chosen c;
 
-  queued := hookpost_private.make_due(w, again) + coalesce(cardinality(unsent), 0);
-  perform hookpost_private.queue_skipped(w, unsent);
-  return queued;
+  return hookpost_private.requeue(w, again, unsent);
 end
 $$;
 

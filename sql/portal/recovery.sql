@@ -31,7 +31,7 @@ return json_build_object('queued', hookpost.recover((hookpost_private.authorized
 
 -- A replay reaches events that were never meant for the webhook, which a token for that one must not see.
 -- grant: portal
-create or replace function hookpost_private.portal_replay(token bytea, webhook uuid, since timestamptz, until timestamptz, events jsonb)
+create or replace function hookpost_private.portal_replay(token bytea, webhook uuid, since timestamptz, until timestamptz, events text[])
 returns json
 language plpgsql
 security definer
@@ -44,7 +44,7 @@ begin
   end if;
   return (
     select json_build_object('queued', r.queued, 'nextSince', r.next_since)
-    from hookpost.replay(webhook, since, until, case when events is not null then hookpost_private.checked_subscription(events) end) r
+    from hookpost.replay(webhook, since, until, events) r
   );
 end
 $$;

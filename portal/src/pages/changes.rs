@@ -201,7 +201,7 @@ impl Text {
             "maxInFlight" => self.history.max_in_flight,
             "pauseReason" => self.reason,
             "queued" => self.history.queued,
-            "cancelled" => self.history.deliveries,
+            "cancelled" => self.deliveries,
             "since" => self.from,
             "until" => self.until,
             "includeSkipped" => self.history.include_skipped,

@@ -40,7 +40,6 @@ texts! {
     no: "no", "nein";
     max_in_flight: "Requests at a time", "Gleichzeitige Anfragen";
     queued: "Deliveries queued", "Eingereihte Zustellungen";
-    deliveries: "Deliveries", "Zustellungen";
     include_skipped: "With skipped events", "Mit ausgelassenen Ereignissen";
 
     // An event's outcomes

@@ -1,23 +1,34 @@
-//! Lists `migrations/` and `sql/` for `src/schema`, in the order in which they run.
+//! Lists `migrations/`, `sql/` and `outbox/` for `src/schema`, in the order in which they run.
 
 use std::path::Path;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    let mut migrations = sql_files("migrations", "")?;
+    for (migrations, files) in [("migrations", "sql"), ("outbox/migrations", "outbox")] {
+        list_migrations(migrations)?;
+        list_files(files)?;
+    }
+    Ok(())
+}
+
+fn list_migrations(root: &str) -> io::Result<()> {
+    let mut migrations = sql_files(root, "")?;
     // By name alone, V10 would come before V2.
     migrations.sort_by_key(|name| (name.find("__"), name.clone()));
-    write_listing("migrations", &migrations)?;
+    write_listing(root, &migrations)
+}
 
-    let order = fs::read_to_string("sql/load_order.txt")?;
+fn list_files(root: &str) -> io::Result<()> {
+    let order = fs::read_to_string(format!("{root}/load_order.txt"))?;
     let names = order.lines().filter(|line| line.ends_with(".sql"));
     let names: Vec<String> = names.map(str::to_owned).collect();
-    for name in sql_files("sql", "")? {
+    for name in sql_files(root, "")? {
         // tables.sql is only for reading.
-        let is_known = names.contains(&name) || name == "tables.sql";
-        assert!(is_known, "sql/load_order.txt lacks {name}");
+        let is_known =
+            names.contains(&name) || name == "tables.sql" || name.starts_with("migrations/");
+        assert!(is_known, "{root}/load_order.txt lacks {name}");
     }
-    write_listing("sql", &names)
+    write_listing(root, &names)
 }
 
 /// The files in a folder of `root` and below it, relative to `root`.
@@ -47,7 +58,7 @@ fn write_listing(root: &str, names: &[String]) -> io::Result<()> {
         .collect();
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(
-        Path::new(&out).join(format!("{root}.rs")),
+        Path::new(&out).join(format!("{}.rs", root.replace('/', "_"))),
         format!("[{}]", entries.join(",\n")),
     )
 }

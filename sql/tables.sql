@@ -38,6 +38,11 @@ CREATE TABLE clock (
   singleton boolean NOT NULL DEFAULT true PRIMARY KEY CHECK (singleton),
   lead bigint NOT NULL
 );
+CREATE TABLE deleted_accounts (
+  id_hash bytea NOT NULL PRIMARY KEY,
+  deleted_at timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+CREATE INDEX deleted_accounts_by_time ON deleted_accounts (deleted_at);
 CREATE TABLE deliveries (
   event bigint NOT NULL,
   created_at timestamptz NOT NULL,
@@ -203,6 +208,14 @@ CREATE TABLE outage (
   is_ongoing boolean NOT NULL,
   judged_at timestamptz NOT NULL
 );
+CREATE TABLE outboxes (
+  name text NOT NULL PRIMARY KEY,
+  seen_at timestamptz,
+  backlog bigint,
+  oldest_seconds double precision,
+  refused bigint,
+  error text
+);
 CREATE TABLE purges (
   account_key integer NOT NULL,
   id uuid NOT NULL DEFAULT gen_random_uuid() PRIMARY KEY
@@ -231,6 +244,13 @@ CREATE INDEX queue_former_groups ON queue (former_group) WHERE former_group IS N
 CREATE UNIQUE INDEX queue_ids ON queue (id) WHERE id IS NOT NULL;
 CREATE INDEX queue_order_groups ON queue (order_group, generation, event) WHERE order_group IS NOT NULL;
 CREATE INDEX queue_without_id ON queue (event) WHERE id IS NULL;
+CREATE TABLE receipts (
+  batch uuid NOT NULL PRIMARY KEY,
+  arrived_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+  acknowledged_at timestamptz,
+  refusals jsonb
+) WITH (vacuum_truncate=off);
+CREATE INDEX receipts_expiring ON receipts (acknowledged_at) WHERE acknowledged_at IS NOT NULL;
 CREATE TABLE recoveries (
   webhook integer NOT NULL PRIMARY KEY,
   generation integer NOT NULL,

@@ -101,6 +101,7 @@ set search_path = pg_catalog, pg_temp
 set intervalstyle = 'postgres'
 begin atomic
   select * from hookpost_private.sending_findings()
+  union all select * from hookpost_private.outbox_findings()
   union all select * from hookpost_private.secret_findings()
   union all select * from hookpost_private.access_findings()
   union all select * from hookpost_private.mail_findings()
@@ -116,3 +117,13 @@ stable
 security definer
 set search_path = pg_catalog, pg_temp
 return (select '127.0.0.1'::inet <<= any (s.allowed_networks) from hookpost.settings s);
+
+-- What an outbox's must be.
+-- grant: app, worker
+create or replace function hookpost_private.environment()
+returns text
+language sql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+return (select s.environment from hookpost.settings s);

@@ -98,6 +98,23 @@ begin
 end
 $$;
 
+-- A worker exports each as the gauge hookpost_<name>, with the label `outbox`.
+-- grant: worker
+create or replace function hookpost_private.outbox_figures()
+returns table (name text, help text, outbox text, value double precision)
+language sql
+security definer
+set search_path = pg_catalog, pg_temp
+begin atomic
+  select f.name, f.help, o.name, f.value
+  from hookpost.outboxes o, lateral (values
+    ('outbox_backlog', 'Events that wait in an outbox; an estimate above 50,000.', o.backlog::double precision),
+    ('outbox_oldest_seconds', 'How long the oldest of them has waited.', o.oldest_seconds),
+    ('outbox_refused', 'Events in its view refused_events; 50,000 at most.', o.refused),
+    ('outbox_away', '1 while no worker has read the outbox for 30 seconds.', o.is_away::integer)
+  ) f (name, help, value);
+end;
+
 -- grant: app
 create or replace view hookpost.health as
 select
@@ -111,5 +128,6 @@ select
   max(f.value) filter (where f.name = 'broken_watches')::bigint as broken_watches,
   max(f.value) filter (where f.name = 'sending_held') > 0 as sending_held,
   max(f.value) filter (where f.name = 'warnings_held') > 0 as warnings_held,
-  max(f.value) filter (where f.name = 'blocked')::bigint as blocked
+  max(f.value) filter (where f.name = 'blocked')::bigint as blocked,
+  (select coalesce(jsonb_agg(o order by o.name), '[]') from hookpost.outboxes o) as outboxes
 from hookpost_private.health_figures() f;

@@ -9,20 +9,12 @@ set search_path = pg_catalog, pg_temp
 as $$
 #variable_conflict use_variable
 declare
-  kept constant name[] := '{accounts, event_types, stored_settings}'::name[];
+  kept constant name[] := '{accounts, event_types, stored_settings, two_phase}'::name[];
 begin
-  environment := lower(hookpost_private.checked_line('environment', environment, 255));
-  if environment is null then
-    perform hookpost_private.refuse('environment', 'must name what the copy is for, such as staging');
-  elsif environment = (select s.environment from hookpost.settings s) then
-    perform hookpost_private.refuse('environment', format('the database is already for %s', hookpost_private.shown(environment)),
-      'Give the name of the copy, which differs from that of its source.');
-  elsif exists (select from hookpost_private.recent_workers w where w.seen_by = hookpost_private.this_database()) then
-    raise object_not_in_prerequisite_state using
-      message = 'a worker has used this database in the last 30 seconds, so it may not be a copy',
-      hint = 'Check which database this is. If it is the copy, stop its workers and wait.';
-  end if;
-
+  environment := hookpost_private.checked_copy(
+    environment, (select s.environment from hookpost.settings s),
+    exists (select from hookpost_private.recent_workers w where w.seen_by = hookpost_private.this_database())
+  );
   execute format('truncate %s restart identity', (
     select string_agg(c.oid::regclass::text, ', ')
     from pg_class c

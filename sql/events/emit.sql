@@ -1,12 +1,5 @@
 -- Emitting: the application's way in.
 
--- A W3C trace context, or null for anything else: tracing must never fail a transaction.
-create or replace function hookpost_private.valid_traceparent(traceparent text)
-returns text
-language sql
-immutable
-return substring(hookpost_private.trimmed(left(traceparent, 255)) collate "C" from '^(?!ff)[0-9a-f]{2}-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$');
-
 -- A null for an optional argument means its default, since many drivers cannot leave one out.
 -- grant: app
 create or replace function hookpost.emit(
@@ -49,20 +42,20 @@ begin
   if resource_url is not null then
     resource_url := hookpost_private.checked_line('resource_url', resource_url, 2048);
   end if;
-  if data is null then
-    perform hookpost_private.refuse('data', 'must not be null', 'Use ''{}'' for an event without data.');
-  elsif compact is null then
-    perform hookpost_private.refuse_for('too_large', '', 'data', 'is over its limit of 1 MiB as sent', 'Send the record''s id and a resource_url.');
-  elsif occurred_at < '0001-01-01Z' or occurred_at >= '10000-01-01Z' then
-    perform hookpost_private.refuse('occurred_at', 'must lie in the years 1 to 9999');
-  elsif exists (select from hookpost_private.stored_settings s where s.singleton and s.strict_event_types) then
+  if compact is null or occurred_at is not null then
+    perform hookpost_private.check_contents(data, compact is not null, occurred_at);
+  end if;
+  if exists (select from hookpost_private.stored_settings s where s.singleton and s.strict_event_types) then
     perform hookpost_private.require_declared(event, version);
   end if;
 
   if num_nonnulls(other_versions, ordering_key, traceparent) > 0 then
     other_versions := nullif(nullif(other_versions, 'null'), '{}');
-    size := case when other_versions is not null then hookpost_private.measure_versions(other_versions, event, version, 1048576 - octet_length(compact)) end;
-    ordering_key := case when hookpost_private.trimmed(ordering_key) <> '' then hookpost_private.checked_id('ordering_key', ordering_key) end;
+    if other_versions is not null then
+      size := hookpost_private.measure_versions(other_versions, version, 1048576 - octet_length(compact));
+      perform hookpost_private.require_declared(event, other) from jsonb_object_keys(other_versions) other;
+    end if;
+    ordering_key := hookpost_private.checked_ordering_key(ordering_key);
     traceparent := hookpost_private.valid_traceparent(traceparent);
   end if;
 

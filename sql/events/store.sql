@@ -29,6 +29,26 @@ begin
 end
 $$;
 
+-- The webhooks that subscribe to an event, and their open generations, which are 0 during a pause. Always one
+-- row, whose `account_key` is null if the account has no webhook.
+create or replace function hookpost_private.subscribers(account text, type text, data jsonb, other_versions jsonb, pins jsonb)
+returns table (account_key integer, webhooks integer[], generations integer[], ordered integer[])
+language sql
+stable
+begin atomic
+  select min(w.account_key),
+    coalesce(array_agg(w.key) filter (where w.is_subscribed), '{}'),
+    coalesce(array_agg(w.open_generation) filter (where w.is_subscribed), '{}'),
+    array_agg(w.key) filter (where w.ordered)
+  from (
+    select w.account_key, w.key, w.open_generation, w.ordered,
+      hookpost_private.subscribes(w.patterns, w.filter, type, coalesce(other_versions -> (pins ->> w.key::text), data)) as is_subscribed
+    from hookpost_private.webhooks w
+    where w.account = subscribers.account and w.deleted_at is null
+    offset 0
+  ) w;
+end;
+
 -- Stores the event with its deliveries, unless its id is taken or the account has no webhook. `compact` is
 -- `data` as it is sent, and `size` that of the largest version.
 create or replace function hookpost_private.store_event(
@@ -47,19 +67,7 @@ declare
   seq bigint;
   created_at timestamptz;
 begin
-  -- The subscribed webhooks, and their open generations, which are 0 during a pause.
-  select min(w.account_key) as account_key,
-    coalesce(array_agg(w.key) filter (where w.is_subscribed), '{}') as webhooks,
-    coalesce(array_agg(w.open_generation) filter (where w.is_subscribed), '{}') as generations,
-    array_agg(w.key) filter (where w.ordered) as ordered
-  into t
-  from (
-    select w.account_key, w.key, w.open_generation, w.ordered,
-      hookpost_private.subscribes(w.patterns, w.filter, type, coalesce(other_versions -> (pins ->> w.key::text), data)) as is_subscribed
-    from hookpost_private.webhooks w
-    where w.account = account and w.deleted_at is null
-    offset 0
-  ) w;
+  select * into t from hookpost_private.subscribers(account, type, data, other_versions, pins);
   if t.account_key is null then
     return false;
   end if;

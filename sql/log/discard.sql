@@ -1,11 +1,5 @@
 -- Withdrawing events: from the queue, the log, `recover` and catch-up.
 
-create or replace function hookpost_private.id_hash(event_id text)
-returns bytea
-language sql
-stable
-return sha256(convert_to(event_id, 'UTF8'));
-
 -- Removes up to `batch_size` events that meet every given condition, newest first, and returns how
 -- many. A dry run counts them all.
 -- grant: app

@@ -1,27 +1,5 @@
 -- Which event types the application may emit.
 
-create or replace function hookpost_private.refuse_type(argument text, type text)
-returns text
-language plpgsql
-as $$
-begin
-  if type = 'webhook.test' or starts_with(type, 'hookpost.') then
-    return hookpost_private.refuse(argument, format('%s is reserved for Hookpost''s own events', left(type, 255)));
-  end if;
-  return hookpost_private.refuse(argument, format('%s is not an event type', hookpost_private.shown(type)),
-    'Use 1 to 255 ASCII letters, digits and ._:/- such as timeEntry.created.');
-end
-$$;
-
--- Refuses what is not a type that the application may emit.
-create or replace function hookpost_private.checked_type(argument text, type text)
-returns text
-language sql
-return case
-  when octet_length(type) <= 255 and type !~ '^$|[^A-Za-z0-9._:/-]|^hookpost[.]|^webhook[.]test$' then type
-  else hookpost_private.refuse_type(argument, type)
-end;
-
 -- For a message. Null if the type is not declared.
 create or replace function hookpost_private.declared_versions(event text)
 returns text

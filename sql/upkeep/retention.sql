@@ -98,6 +98,9 @@ begin
   delete from hookpost_private.mails where ctid = any (array(
     select ctid from hookpost_private.mails where created_at < now() - interval '30 days' for update skip locked
   ));
+  delete from hookpost_private.deleted_accounts where id_hash = any (array(
+    select id_hash from hookpost_private.deleted_accounts where deleted_at < now() - retention limit 10000 for update skip locked
+  ));
   -- A statement removes its own, unless it wrote to a partition that its watch does not cover.
   delete from hookpost_private.moves;
   delete from hookpost_private.workers where seen_at not between now() - interval '1 day' and now() + interval '1 minute';

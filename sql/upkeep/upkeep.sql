@@ -49,6 +49,7 @@ begin
     more := hookpost_private.purge(batch_size);
     more := hookpost_private.expire_events(settings.retention, batch_size) or more;
     more := hookpost_private.expire_history(settings.retention, batch_size) or more;
+    more := hookpost_private.expire_receipts(batch_size) or more;
     if is_heartbeat then
       perform hookpost_private.expire_leftovers(settings.retention);
       perform hookpost_private.warn(settings);

@@ -200,7 +200,10 @@ declare
   wanted jsonb;
   missing record;
 begin
-  if pg_partition_root(source) <> source then
+  if hookpost_private.is_distributed(source) then
+    perform hookpost_private.refuse('source', format('Citus manages %s, and a watch''s triggers cannot run on its shards', source),
+      'Call hookpost.emit in the transaction that changes it.');
+  elsif pg_partition_root(source) <> source then
     perform hookpost_private.refuse('source', format('%s is a partition', source), format('Watch %s.', pg_partition_root(source)));
   elsif pg_partition_root(source) is null and exists (select from pg_inherits i where source in (i.inhparent, i.inhrelid)) then
     perform hookpost_private.refuse('source', format('%s uses table inheritance, which a watch cannot follow', source));

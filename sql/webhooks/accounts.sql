@@ -116,6 +116,9 @@ begin
   delete from hookpost_private.accounts a where a.key = gone;
   perform hookpost.delete_webhook(id) from unnest(webhooks) id;
   insert into hookpost_private.purges (account_key) values (gone);
+  insert into hookpost_private.deleted_accounts (id_hash)
+  select hookpost_private.id_hash(account) where exists (select from hookpost_private.outboxes)
+  on conflict (id_hash) do update set deleted_at = excluded.deleted_at;
   return true;
 end
 $$;

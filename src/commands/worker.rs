@@ -5,27 +5,31 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use axum::Router;
 use axum::http::StatusCode;
 use axum::http::header::CONNECTION;
 use axum::routing::get;
 use futures_util::TryFutureExt;
+use futures_util::future::BoxFuture;
 use hookpost_worker::send::Network;
-use hookpost_worker::{Mailer, Options};
+use hookpost_worker::{Mailer, Options, Outbox};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
+use tokio_postgres::Client;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::encryption::EncryptionArgs;
 use super::network::NetworkArgs;
 use crate::client_certificate::Files;
-use crate::database::{self, Admission, DatabaseArgs, DirectArgs, Target};
+use crate::database::{self, Admission, DatabaseArgs, DirectArgs, OutboxArgs, Target};
 use crate::process::{self, LogArgs};
+use crate::schema::{Schema, Standing};
 use crate::{pem, system_trust};
 
 /// The main loop, bulky leases, the sweep and the upkeep can each have one, and one is left for the rest.
+/// All outboxes together take one more.
 const POOL_SIZE: usize = 5;
 
 #[derive(clap::Args)]
@@ -35,6 +39,9 @@ pub struct Args {
 
     #[command(flatten)]
     direct: DirectArgs,
+
+    #[command(flatten)]
+    outboxes: OutboxArgs,
 
     #[command(flatten)]
     encryption: EncryptionArgs,
@@ -89,6 +96,8 @@ pub async fn run(args: Args) -> Result<()> {
     let keys = args.encryption.keys()?;
     let target = args.database.target()?;
     let direct = args.direct.target(&target)?;
+    let outboxes = args.outboxes.targets()?.into_iter().map(outbox);
+    let outboxes = outboxes.collect::<Result<_>>()?;
     let mut authorities = system_trust::authorities()?;
     if let Some(path) = &args.ca_file {
         authorities.extend(pem::authorities(path).context("--ca-file")?);
@@ -121,6 +130,7 @@ pub async fn run(args: Args) -> Result<()> {
         metrics_listener,
         environment: args.environment,
         keys,
+        outboxes,
     };
     work(&target, direct, options, shutdown).await
 }
@@ -132,8 +142,13 @@ pub async fn work(
     mut options: Options,
     shutdown: CancellationToken,
 ) -> Result<()> {
-    fit_sockets(&mut options.network, process::raise_open_file_limit()?);
-    let pool = database::pool(target, POOL_SIZE)?;
+    let open_files = process::raise_open_file_limit()?;
+    let for_outboxes = options.outboxes.len() as u64;
+    fit_sockets(
+        &mut options.network,
+        open_files.saturating_sub(for_outboxes),
+    );
+    let pool = database::pool(target, POOL_SIZE + options.outboxes.len().min(1))?;
     let admission = Admission {
         part: "worker",
         environment: options.environment.as_deref(),
@@ -156,6 +171,28 @@ pub async fn work(
     hookpost_worker::run(pool, wake, options, shutdown).await?;
     tracing::info!("worker stopped");
     Ok(())
+}
+
+fn outbox((name, target): (String, Target)) -> Result<Outbox> {
+    Ok(Outbox {
+        name,
+        pool: database::pool(&target, 1)?,
+        check_release,
+    })
+}
+
+fn check_release(client: &Client) -> BoxFuture<'_, Result<()>> {
+    Box::pin(async move {
+        let standing = Schema::outbox().standing(client).await?;
+        ensure!(
+            matches!(
+                standing,
+                Standing::Current | Standing::Newer { .. } | Standing::Altered | Standing::Damaged
+            ),
+            Schema::outbox().explain(standing)
+        );
+        Ok(())
+    })
 }
 
 /// Keeps the worker's sockets within the limit on open files.

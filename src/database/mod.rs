@@ -2,6 +2,7 @@
 
 mod admission;
 mod listener;
+mod outboxes;
 mod parameters;
 mod passfile;
 mod pool;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use self::admission::{Admission, check_keys};
 pub use self::listener::{CHANNEL, listen};
+pub use self::outboxes::OutboxArgs;
 pub use self::pool::{pool, wait_until_ready};
 pub use self::target::Target;
 

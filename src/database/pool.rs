@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 use tokio_postgres::{Client, Config, Error};
 
 use super::target::{Target, may_pass};
-use crate::schema::{Installed, Schema, Standing};
+use crate::schema::{Schema, Standing};
 
 const CHECK_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -103,22 +103,23 @@ async fn obstacle(target: &Target, pool: &Pool) -> Result<Option<String>> {
         }
         Err(error) => return Ok(Some(error.to_string())),
     };
-    let read = timeout(CHECK_TIMEOUT, Installed::read(&**client)).await;
-    let installed = match read.context("no answer").flatten() {
-        Ok(installed) => installed,
+    let schema = Schema::embedded();
+    let read = timeout(CHECK_TIMEOUT, schema.standing(&**client)).await;
+    let standing = match read.context("no answer").flatten() {
+        Ok(standing) => standing,
         Err(error) => {
             drop(Object::take(client));
             return Ok(Some(format!("{error:#}")));
         }
     };
-    let standing = Schema::embedded().standing(installed.as_ref());
+    let explained = schema.explain(standing);
     match standing {
         Standing::Current | Standing::Newer { .. } => Ok(None),
         Standing::Altered | Standing::Damaged => {
-            tracing::warn!("{standing}");
+            tracing::warn!("{explained}");
             Ok(None)
         }
-        Standing::Missing | Standing::Older { .. } => Ok(Some(standing.to_string())),
-        Standing::TooNew { .. } => bail!("{standing}"),
+        Standing::Missing | Standing::Older { .. } => Ok(Some(explained)),
+        Standing::TooNew { .. } | Standing::OtherKind => bail!("{target}: {explained}"),
     }
 }

@@ -68,6 +68,18 @@ impl Target {
         self
     }
 
+    pub fn user(&self) -> &str {
+        self.first_config().get_user().unwrap_or_default()
+    }
+
+    pub fn database(&self) -> &str {
+        self.first_config().get_dbname().unwrap_or(self.user())
+    }
+
+    fn first_config(&self) -> &Config {
+        &self.settings.hosts[0].configs[0]
+    }
+
     /// Whether the URL says that it leads to PgBouncer.
     pub fn is_pooled(&self) -> bool {
         self.settings.is_pooled

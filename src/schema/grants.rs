@@ -1,13 +1,15 @@
 //! Who may use what, collected from the `-- grant: app, worker` lines in `sql/`.
 
+use super::kind::Kind;
 use super::source::SqlFile;
 
-/// Defines `hookpost_private.parts()`, from which `grant_access` works.
-pub(super) fn parts_function(files: &[SqlFile]) -> String {
+/// Defines `parts()`, from which `grant_access` works.
+pub(super) fn parts_function(kind: Kind, files: &[SqlFile]) -> String {
     let rows: Vec<_> = files.iter().flat_map(|file| rows(file.text())).collect();
     format!(
-        "create or replace function hookpost_private.parts() returns table (part text, name text)
+        "create or replace function {}.parts() returns table (part text, name text)
          language sql immutable begin atomic values {}; end;",
+        kind.private(),
         rows.join(",\n")
     )
 }

@@ -7,88 +7,117 @@ use tokio::time::{Instant, sleep};
 use tokio_postgres::error::{DbError, ErrorPosition, SqlState};
 use tokio_postgres::{Client, Error, IsolationLevel, Transaction};
 
-use super::record::{Installed, Standing};
 use super::source::Schema;
+use super::standing::Standing;
 use super::{script, session};
 
 impl Schema {
     /// Brings the database up to this schema, and returns how it stood before. A newer schema is
     /// left alone. For as long as `patience`, it tries again while tables are in use.
     pub async fn install(&self, client: &mut Client, patience: Duration) -> Result<Standing> {
-        let deadline = Instant::now() + patience;
-        let mut has_waited = false;
+        let mut tries = Tries::within(patience);
         loop {
-            let error = match self.try_install(client).await {
+            match self.try_install(client).await {
                 Ok(standing) => return Ok(standing),
-                Err(error) => error,
-            };
-            let Some(refusal) = error
-                .chain()
-                .find_map(|cause| cause.downcast_ref::<DbError>())
-            else {
-                return Err(error);
-            };
-            if ![
-                SqlState::LOCK_NOT_AVAILABLE,
-                SqlState::T_R_DEADLOCK_DETECTED,
-            ]
-            .contains(refusal.code())
-            {
-                return Err(explain(refusal));
+                Err(error) => tries.outlast(error).await?,
             }
-            if Instant::now() >= deadline {
-                bail!(
-                    "other transactions kept Hookpost's tables in use, and nothing was changed. \
-                     Look for a long one in pg_stat_activity, and run this again"
-                );
-            }
-            if !std::mem::replace(&mut has_waited, true) {
-                tracing::warn!("waiting for other transactions that use Hookpost's tables");
-            }
-            sleep(Duration::from_millis(800)).await;
         }
     }
 
     async fn try_install(&self, client: &mut Client) -> Result<Standing> {
-        // Having waited for another upgrade, it must see what that one did.
-        let transaction = client
-            .build_transaction()
-            .isolation_level(IsolationLevel::ReadCommitted)
-            .start()
-            .await?;
-        transaction
-            .batch_execute("set local statement_timeout = 0; set local lock_timeout = 0")
-            .await?;
-        run(&transaction, &session::pin()).await?;
-        run(&transaction, &script::admit()).await?;
-        let mut standing = self.standing(Installed::read(&transaction).await?.as_ref());
+        let transaction = begin(client).await?;
+        let mut standing = self.standing(&transaction).await?;
         let mut damage = Vec::new();
         if standing == Standing::Current {
             damage = self.damage(&transaction).await?;
         }
         match standing {
-            Standing::TooNew { .. } => bail!("{standing}"),
+            Standing::TooNew { .. } | Standing::OtherKind => bail!(self.explain(standing)),
             Standing::Newer { .. } => return Ok(standing),
             Standing::Current if damage.is_empty() => return Ok(standing),
             Standing::Current => standing = Standing::Damaged,
             _ => {}
         }
 
-        run(&transaction, &self.prepare()).await?;
-        for file in &self.migrations {
-            run(&transaction, &script::migration(file)).await?;
-        }
-        run(&transaction, &self.reload()).await?;
+        self.load(&transaction).await?;
         transaction.commit().await?;
         for damage in damage {
             tracing::info!("repaired: {damage}");
         }
         Ok(standing)
     }
+
+    pub(super) async fn load(&self, transaction: &Transaction<'_>) -> Result<(), Error> {
+        run(transaction, &self.prepare()).await?;
+        for file in &self.migrations {
+            run(transaction, &self.migration(file)).await?;
+        }
+        run(transaction, &self.reload()).await
+    }
 }
 
-async fn run(transaction: &Transaction<'_>, block: &str) -> Result<(), Error> {
+/// A transaction in which no other upgrade runs.
+pub(super) async fn begin(client: &mut Client) -> Result<Transaction<'_>, Error> {
+    // Having waited for another upgrade, it must see what that one did.
+    let transaction = client
+        .build_transaction()
+        .isolation_level(IsolationLevel::ReadCommitted)
+        .start()
+        .await?;
+    transaction
+        .batch_execute("set local statement_timeout = 0; set local lock_timeout = 0")
+        .await?;
+    run(&transaction, &session::pin()).await?;
+    run(&transaction, &script::admit()).await?;
+    Ok(transaction)
+}
+
+pub(super) async fn run(transaction: &Transaction<'_>, block: &str) -> Result<(), Error> {
     transaction.batch_execute(&script::statement(block)).await
+}
+
+/// The tries of a change that gives way while tables are in use.
+pub(super) struct Tries {
+    deadline: Instant,
+    has_waited: bool,
+}
+
+impl Tries {
+    pub(super) fn within(patience: Duration) -> Self {
+        Self {
+            deadline: Instant::now() + patience,
+            has_waited: false,
+        }
+    }
+
+    /// Pauses after an error that another try may not meet, and fails with any other.
+    pub(super) async fn outlast(&mut self, error: anyhow::Error) -> Result<()> {
+        let Some(refusal) = error
+            .chain()
+            .find_map(|cause| cause.downcast_ref::<DbError>())
+        else {
+            return Err(error);
+        };
+        if ![
+            SqlState::LOCK_NOT_AVAILABLE,
+            SqlState::T_R_DEADLOCK_DETECTED,
+        ]
+        .contains(refusal.code())
+        {
+            return Err(explain(refusal));
+        }
+        if Instant::now() >= self.deadline {
+            bail!(
+                "other transactions kept Hookpost's tables in use, and nothing was changed. \
+                 Look for a long one in pg_stat_activity, and run this again"
+            );
+        }
+        if !std::mem::replace(&mut self.has_waited, true) {
+            tracing::warn!("waiting for other transactions that use Hookpost's tables");
+        }
+        sleep(Duration::from_millis(800)).await;
+        Ok(())
+    }
 }
 
 /// The server's message, with the file and line where it points into one.

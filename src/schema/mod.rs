@@ -3,11 +3,17 @@
 mod damage;
 mod grants;
 mod install;
+mod kind;
+mod move_out;
 mod record;
 mod script;
 mod session;
 mod source;
+mod standing;
 
-pub use self::record::{Installed, Release, Standing};
+pub use self::kind::Kind;
+pub use self::move_out::move_out;
+pub use self::record::Release;
 pub use self::script::OLDEST_POSTGRES;
 pub use self::source::{Schema, SqlFile};
+pub use self::standing::Standing;

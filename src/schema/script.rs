@@ -1,9 +1,11 @@
 //! The PL/pgSQL that installs a schema. `migrate` runs these blocks, and `--print` prints them.
 
 use super::grants;
-use super::record::{READ_RECORD, write_record};
+use super::kind::Kind;
+use super::record::{read_record, write_record};
 use super::session::{self, CALLERS_SETTINGS};
 use super::source::{Schema, SqlFile};
+use super::standing::Standing;
 
 pub const OLDEST_POSTGRES: u32 = 15;
 
@@ -11,7 +13,7 @@ pub const OLDEST_POSTGRES: u32 = 15;
 /// `deadlock_timeout`, so that the upgrade gives way before an application's transaction does.
 const LOCK_TIMEOUT: &str = "200ms";
 
-/// The lock of `hookpost_private.wait_for_upgrade`. Only workers queue for it, so the upgrade can
+/// The lock of `wait_for_upgrade`. Only workers queue for it, so the upgrade can
 /// wait longer, though less than they do.
 const STOP_WORKERS: &str = "perform set_config('lock_timeout', '2s', true);
 perform pg_advisory_xact_lock(x'686f6f6b'::integer, x'75706772'::integer);";
@@ -26,23 +28,23 @@ const LOCK_VIEWS: &str = "for view_name, view_owner in
     execute format('alter view %s owner to %s', view_name, view_owner);
   end loop;";
 
-/// `emit` reads the settings first. One that waits there goes on with the new functions, while one that
-/// waited for a later table would be in the middle of the old ones.
-const LOCK_SETTINGS: &str = "if to_regclass('hookpost_private.stored_settings') is not null then
-    lock table hookpost_private.stored_settings;
-  end if;";
-
 /// "hookpost" in ASCII.
 const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"hookpost");
 
 impl Schema {
     /// One statement, so that it is atomic whether or not its runner opens a transaction.
     pub fn script(&self) -> String {
-        let Self { release, .. } = self;
+        let Self { kind, release, .. } = self;
+        let (record, command) = (read_record(*kind), kind.command());
         let [major, minor, patch] = release.0;
         let count = self.migrations.len();
-        let migrations: String = self.migrations.iter().map(migration).collect();
+        let migrations: String = self
+            .migrations
+            .iter()
+            .map(|file| self.migration(file))
+            .collect();
         let (admit, prepare, reload) = (admit(), self.prepare(), self.reload());
+        let refuse_other_kind = self.refuse_other_kind();
         let (pin, unpin) = (session::pin(), session::unpin());
         let body = format!(
             "declare
@@ -52,7 +54,8 @@ impl Schema {
 begin
 {pin}
 {admit}
-found_record := ({READ_RECORD});
+{refuse_other_kind}
+found_record := ({record});
 if (found_record->'release', (select count(*) from jsonb_object_keys(found_record->'migrations')))
    > ('[{major}, {minor}, {patch}]'::jsonb, {count}) then
   raise notice 'A later Hookpost than {release} is installed; nothing was changed.';
@@ -80,16 +83,32 @@ end;
         );
         format!(
             "-- Installs Hookpost {release}, or upgrades any earlier release. Safe to run again.\n\
-             -- Made by `hookpost migrate --print`.\n{}",
+             -- Made by `{command} --print`.\n{}",
             statement(&body)
         )
     }
 
+    /// As [`Self::standing`] decides.
+    fn refuse_other_kind(&self) -> String {
+        let [full, outbox] = [Kind::Full, Kind::Outbox].map(read_record);
+        let condition = match self.kind {
+            Kind::Full => format!("exists ({outbox})"),
+            Kind::Outbox => format!("exists ({full}) and not exists ({outbox})"),
+        };
+        let message = self.explain(Standing::OtherKind).replace('\'', "''");
+        format!("if {condition} then\n  raise exception '{message}';\nend if;")
+    }
+
     /// All that comes between deciding to change the database and its first migration.
     pub(super) fn prepare(&self) -> String {
-        let checks: String = self.migrations.iter().map(unchanged).collect();
-        let (pgcrypto, mend) = (provide_pgcrypto(), self.forget_files_if_damaged());
-        format!("begin\n{checks}{}{pgcrypto}{mend}end;\n", take_over())
+        let checks = self.migrations.iter().map(|file| self.unchanged(file));
+        let (checks, take_over) = (String::from_iter(checks), take_over(self.kind));
+        let pgcrypto = match self.kind {
+            Kind::Full => provide_pgcrypto(),
+            Kind::Outbox => String::new(),
+        };
+        let mend = self.forget_files_if_damaged();
+        format!("begin\n{checks}{take_over}{pgcrypto}{mend}end;\n")
     }
 
     /// Loads the files that have changed, and writes the record.
@@ -107,26 +126,71 @@ end;
             .collect();
         let parts = execute(&SqlFile::new(
             "grants",
-            &grants::parts_function(&self.files),
+            &grants::parts_function(self.kind, &self.files),
         ));
-        let record = serde_json::to_string(&self.record()).expect("the keys are strings");
+        let wanted = serde_json::to_string(&self.record()).expect("the keys are strings");
+        let (record, private) = (read_record(self.kind), self.kind.private());
         format!(
             "declare
-  installed jsonb := ({READ_RECORD});
-  wanted jsonb := '{record}';
+  installed jsonb := ({record});
+  wanted jsonb := '{wanted}';
 begin
 if installed is distinct from wanted then
 {parts}end if;
 {files}
 if installed is distinct from wanted then
   {}
-  execute format('comment on table hookpost_private.stored_settings is %L',
-    'For `hookpost migrate`, should hookpost_private.installed() be lost: ' || (wanted - 'files')::text);
-  perform hookpost_private.refresh_access();
+  execute format('comment on table {private}.stored_settings is %L',
+    'For `hookpost migrate`, should {private}.installed() be lost: ' || (wanted - 'files')::text);
+  perform {private}.refresh_access();
+  perform {private}.fit_into_citus();
 end if;
 end;
 ",
-            write_record("wanted")
+            write_record(self.kind, "wanted")
+        )
+    }
+
+    /// Runs a migration unless the record has it. Forgetting the files' hashes has them all reloaded.
+    ///
+    /// `emit` reads the settings first. One that waits there goes on with the new functions, while one that
+    /// waited for a later table would be in the middle of the old ones.
+    pub(super) fn migration(&self, file: &SqlFile) -> String {
+        let SqlFile { name, hash, .. } = file;
+        let (record, private) = (read_record(self.kind), self.kind.private());
+        let applied = format!(
+            "jsonb_build_object('migrations', applied || jsonb_build_object('{name}', '{hash}'))"
+        );
+        format!(
+            "declare
+  applied jsonb := coalesce(({record})->'migrations', '{{}}');
+  view_name regclass;
+  view_owner regrole;
+begin
+if applied->>'{name}' is null then
+  {LOCK_VIEWS}
+  if to_regclass('{private}.stored_settings') is not null then
+    lock table {private}.stored_settings;
+  end if;
+{}  {}
+end if;
+end;
+",
+            execute(file),
+            write_record(self.kind, &applied),
+        )
+    }
+
+    /// Refuses a database on which another text ran under this migration's name.
+    fn unchanged(&self, file: &SqlFile) -> String {
+        let SqlFile { name, hash, .. } = file;
+        format!(
+            "if ({})->'migrations'->>'{name}' <> '{hash}' then
+  raise exception 'This database had another {name} than this build of Hookpost has'
+    using hint = 'It was installed by an unreleased or modified build. Use that build, or uninstall.';
+end if;
+",
+            read_record(self.kind)
         )
     }
 }
@@ -152,6 +216,11 @@ if 'ü' <> chr(252) then
   raise exception 'This SQL is UTF-8, and was read as %', current_setting('client_encoding')
     using hint = 'Set client_encoding, or the variable PGCLIENTENCODING, to UTF8.';
 end if;
+if to_regclass('pg_catalog.pg_dist_local_group') is not null then
+  if (select groupid from pg_catalog.pg_dist_local_group) <> 0 then
+    raise exception 'This is a worker node of Citus' using hint = 'Connect to the coordinator.';
+  end if;
+end if;
 perform pg_advisory_xact_lock({ADVISORY_LOCK});
 end;
 "
@@ -160,12 +229,13 @@ end;
 
 /// Takes on the role that owns the installation: its functions run with that role's rights, and
 /// could not use a table that another role had made. Then it has the workers stand aside.
-fn take_over() -> String {
+pub(super) fn take_over(kind: Kind) -> String {
+    let private = kind.private();
     format!(
         "declare
   installer name := (
     select pg_get_userbyid(c.relowner) from pg_class c join pg_namespace n on n.oid = c.relnamespace
-    where n.nspname = 'hookpost_private' and c.relname = 'stored_settings'
+    where n.nspname = '{private}' and c.relname = 'stored_settings'
   );
 begin
 if not pg_has_role(installer, 'member') then
@@ -203,49 +273,17 @@ if not exists (select from pg_extension where extname = 'pgcrypto') then
     home := 'pgcrypto';
     create schema if not exists pgcrypto;
   end if;
+  -- On Citus it goes to all nodes, as the application's own would.
+  perform set_config('citus.enable_ddl_propagation', {CALLERS_SETTINGS}->>'citus.enable_ddl_propagation', true);
   execute format('create extension pgcrypto schema %I', home);
+  perform set_config('citus.enable_ddl_propagation', 'off', true);
 end if;
 end;
 "
     )
 }
 
-/// Runs a migration unless the record has it. Forgetting the files' hashes has them all reloaded.
-pub(super) fn migration(file: &SqlFile) -> String {
-    let SqlFile { name, hash, .. } = file;
-    format!(
-        "declare
-  applied jsonb := coalesce(({READ_RECORD})->'migrations', '{{}}');
-  view_name regclass;
-  view_owner regrole;
-begin
-if applied->>'{name}' is null then
-  {LOCK_VIEWS}
-  {LOCK_SETTINGS}
-{}  {}
-end if;
-end;
-",
-        execute(file),
-        write_record(&format!(
-            "jsonb_build_object('migrations', applied || jsonb_build_object('{name}', '{hash}'))"
-        )),
-    )
-}
-
-/// Refuses a database on which another text ran under this migration's name.
-fn unchanged(file: &SqlFile) -> String {
-    let SqlFile { name, hash, .. } = file;
-    format!(
-        "if ({READ_RECORD})->'migrations'->>'{name}' <> '{hash}' then
-  raise exception 'This database had another {name} than this build of Hookpost has'
-    using hint = 'It was installed by an unreleased or modified build. Use that build, or uninstall.';
-end if;
-"
-    )
-}
-
-fn execute(file: &SqlFile) -> String {
+pub(super) fn execute(file: &SqlFile) -> String {
     let (name, text) = (&file.name, file.text());
     format!("  execute $hookpost_file$-- {name}\n{text}$hookpost_file$;\n")
 }

@@ -1,17 +1,23 @@
-//! The migrations and the files of `sql/`, as this binary carries them.
+//! The migrations and the files of `sql/` and `outbox/`, as this binary carries them.
 
 use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
 
-use super::record::{Installed, Release, Standing};
+use super::kind::Kind;
+use super::record::{Installed, Release};
 
 /// The oldest binary that can work with this release's schema. Raise it when a function that
 /// older workers or portals call is removed or changes its meaning.
 const OLDEST_BINARY: Release = Release([0, 3, 0]);
+/// The same for an outbox.
+const OLDEST_BINARY_FOR_OUTBOX: Release = Release([0, 3, 0]);
 
 const MIGRATIONS: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/migrations.rs"));
 const FILES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/sql.rs"));
+const OUTBOX_MIGRATIONS: &[(&str, &str)] =
+    &include!(concat!(env!("OUT_DIR"), "/outbox_migrations.rs"));
+const OUTBOX_FILES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/outbox.rs"));
 
 #[derive(Clone)]
 pub struct SqlFile {
@@ -42,6 +48,7 @@ impl SqlFile {
 
 #[derive(Clone)]
 pub struct Schema {
+    pub kind: Kind,
     pub release: Release,
     pub oldest_binary: Release,
     /// Each runs once, in this order.
@@ -51,22 +58,38 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// A full installation.
     pub fn embedded() -> &'static Self {
-        static EMBEDDED: LazyLock<Schema> = LazyLock::new(|| {
-            let load = |files: &[(&str, &str)]| -> Vec<SqlFile> {
-                files
-                    .iter()
-                    .map(|(name, text)| SqlFile::new(name, text))
-                    .collect()
-            };
-            Schema {
-                release: Release::own(),
-                oldest_binary: OLDEST_BINARY,
-                migrations: load(MIGRATIONS),
-                files: load(FILES),
-            }
+        static FULL: LazyLock<Schema> =
+            LazyLock::new(|| Schema::new(Kind::Full, OLDEST_BINARY, MIGRATIONS, FILES));
+        &FULL
+    }
+
+    pub fn outbox() -> &'static Self {
+        static OUTBOX: LazyLock<Schema> = LazyLock::new(|| {
+            let oldest = OLDEST_BINARY_FOR_OUTBOX;
+            Schema::new(Kind::Outbox, oldest, OUTBOX_MIGRATIONS, OUTBOX_FILES)
         });
-        &EMBEDDED
+        &OUTBOX
+    }
+
+    fn new(
+        kind: Kind,
+        oldest_binary: Release,
+        migrations: &[(&str, &str)],
+        files: &[(&str, &str)],
+    ) -> Self {
+        // An outbox has some files of `sql/` too, in its own private schema.
+        let load = |(name, text): &(&str, &str)| {
+            SqlFile::new(name, &text.replace(Kind::Full.private(), kind.private()))
+        };
+        Self {
+            kind,
+            release: Release::own(),
+            oldest_binary,
+            migrations: migrations.iter().map(load).collect(),
+            files: files.iter().map(load).collect(),
+        }
     }
 
     /// The record that installing this schema leaves.
@@ -82,31 +105,6 @@ impl Schema {
             oldest_binary: self.oldest_binary,
             migrations: hashes(&self.migrations),
             files: hashes(&self.files),
-        }
-    }
-
-    pub fn standing(&self, installed: Option<&Installed>) -> Standing {
-        let Some(installed) = installed else {
-            return Standing::Missing;
-        };
-        let own = self.record();
-        let age = |record: &Installed| (record.release, record.migrations.len());
-        let release = installed.release;
-        if (&installed.migrations, &installed.files) == (&own.migrations, &own.files) {
-            Standing::Current
-        } else if installed.oldest_binary > self.release {
-            Standing::TooNew {
-                release,
-                needs: installed.oldest_binary,
-            }
-        } else if age(installed) > age(&own) {
-            Standing::Newer { release }
-        } else if age(installed) < age(&own) {
-            Standing::Older { release }
-        } else if installed.files.is_empty() {
-            Standing::Damaged
-        } else {
-            Standing::Altered
         }
     }
 }

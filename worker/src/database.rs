@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use deadpool_postgres::{Object, Pool, PoolError};
 use futures_util::TryStreamExt;
+use futures_util::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 use tokio::time::error::Elapsed;
 use tokio::time::{sleep, timeout};
-use tokio_postgres::Row;
 use tokio_postgres::error::DbError;
 use tokio_postgres::types::{Json, ToSql, Type};
+use tokio_postgres::{Client, Row};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
@@ -26,6 +27,35 @@ const QUIET_AFTER_FAULT: Duration = Duration::from_secs(5);
 const NOT_FOR_THIS_WORKER: &str = "HP001";
 
 pub type Parameters<'a> = [(&'a (dyn ToSql + Sync), Type)];
+pub type Check = fn(&Client) -> BoxFuture<'_, Result<()>>;
+
+/// Why a call has failed. It may have taken effect all the same.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Fault {
+    cause: String,
+    is_final: bool,
+    /// The statement, if the server may still be running it.
+    unanswered: Option<String>,
+}
+
+impl Fault {
+    fn new(error: &anyhow::Error, statement: Option<String>) -> Self {
+        let from_server = server_error(error);
+        Self {
+            // Never the error's detail: it can quote a row, and so a secret.
+            cause: match from_server {
+                Some(error) => match error.hint() {
+                    Some(hint) => format!("{}. {hint}", error.message()),
+                    None => error.message().to_owned(),
+                },
+                None => format!("{error:#}"),
+            },
+            is_final: from_server.is_some_and(|error| error.code().code() == NOT_FOR_THIS_WORKER),
+            unanswered: statement.filter(|_| error.is::<Elapsed>()),
+        }
+    }
+}
 
 pub struct Database {
     pool: Pool,
@@ -58,8 +88,7 @@ impl Database {
         read: impl FnMut(&Row) -> Result<T>,
     ) -> Result<Option<Vec<T>>> {
         let _call = self.calls.acquire().await?;
-        let sql = format!("{sql} -- hookpost worker {}", self.tag);
-        let error = match self.query(&sql, parameters, read).await {
+        let fault = match self.try_rows(sql, parameters, read).await {
             Ok(rows) => {
                 let mut last_fault = self.last_fault.lock().expect("no holder panics");
                 if last_fault
@@ -70,34 +99,49 @@ impl Database {
                 }
                 return Ok(Some(rows));
             }
-            Err(error) => error,
+            Err(fault) if fault.is_final => return Err(anyhow!(fault.cause)),
+            Err(fault) => fault,
         };
-        let from_server = server_error(&error);
-        // Never the error's detail: it can quote a row, and so a secret.
-        let cause = match from_server {
-            Some(error) => match error.hint() {
-                Some(hint) => format!("{}. {hint}", error.message()),
-                None => error.message().to_owned(),
-            },
-            None => format!("{error:#}"),
-        };
-        if from_server.is_some_and(|error| error.code().code() == NOT_FOR_THIS_WORKER) {
-            return Err(anyhow!(cause));
-        }
         let earlier = self
             .last_fault
             .lock()
             .expect("no holder panics")
             .replace(Instant::now());
         if earlier.is_none() {
-            tracing::warn!("a database call failed, and will be made again: {cause}");
+            tracing::warn!("a database call failed, and will be made again: {fault}");
         }
-        if error.is::<Elapsed>() {
-            let ending = self.end_in_server(&sql);
+        self.recover_from(&fault).await;
+        Ok(None)
+    }
+
+    /// The call itself, for a caller that has the pool to itself. A fault needs [`Self::recover_from`].
+    pub async fn try_rows<T>(
+        &self,
+        sql: &str,
+        parameters: &Parameters<'_>,
+        read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Vec<T>, Fault> {
+        let sql = format!("{sql} -- hookpost worker {}", self.tag);
+        let rows = self.query(&sql, parameters, read).await;
+        rows.map_err(|error| Fault::new(&error, Some(sql)))
+    }
+
+    /// Runs a check that waits for no lock, and so needs no ending in the server.
+    pub async fn try_check(&self, check: Check) -> Result<(), Fault> {
+        let checked = async {
+            let client = self.connection().await?;
+            let answer = timeout(CALL_TIMEOUT, check(&client)).await;
+            self.conclude(client, answer)
+        };
+        checked.await.map_err(|error| Fault::new(&error, None))
+    }
+
+    pub async fn recover_from(&self, fault: &Fault) {
+        if let Some(statement) = &fault.unanswered {
+            let ending = self.end_in_server(statement);
             self.shutdown.run_until_cancelled(ending).await;
         }
         sleep(PAUSE_AFTER_FAULT).await;
-        Ok(None)
     }
 
     /// As [`Self::rows`], for a call that answers with one JSON value, or with no row.
@@ -148,10 +192,7 @@ impl Database {
         parameters: &Parameters<'_>,
         mut read: impl FnMut(&Row) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let client = self.pool.get().await.map_err(|error| match error {
-            PoolError::Backend(error) => anyhow::Error::new(error),
-            other => anyhow!("{other}"),
-        })?;
+        let client = self.connection().await?;
         let query = async {
             let mut rows = pin!(client.query_typed_raw(sql, parameters.to_vec()).await?);
             let mut values = Vec::new();
@@ -161,6 +202,17 @@ impl Database {
             Ok(values)
         };
         let answer = timeout(CALL_TIMEOUT, query).await;
+        self.conclude(client, answer)
+    }
+
+    async fn connection(&self) -> Result<Object> {
+        self.pool.get().await.map_err(|error| match error {
+            PoolError::Backend(error) => anyhow::Error::new(error),
+            other => anyhow!("{other}"),
+        })
+    }
+
+    fn conclude<T>(&self, client: Object, answer: Result<Result<T>, Elapsed>) -> Result<T> {
         let values = answer.context("the database does not answer").flatten();
         if values.is_err() {
             // The server may be gone or demoted, and the idle connections lead to the same one.

@@ -15,6 +15,7 @@ mod metrics;
 mod monitoring;
 mod oauth;
 mod old_responses;
+mod outbox;
 mod proxy;
 mod request;
 mod resolve;
@@ -40,6 +41,7 @@ use uuid::Uuid;
 use crate::database::Database;
 pub use crate::mail::Mailer;
 use crate::metrics::Metrics;
+pub use crate::outbox::Outbox;
 pub use crate::proxy::Proxy;
 pub use crate::resolve::Resolver;
 use crate::send::Network;
@@ -52,6 +54,7 @@ pub struct Options {
     pub metrics_listener: Option<TcpListener>,
     pub environment: Option<String>,
     pub keys: Keys,
+    pub outboxes: Vec<Outbox>,
 }
 
 /// Works until `shutdown`, then finishes and reports the open requests. It outlasts every fault of
@@ -85,6 +88,7 @@ pub async fn run(
             dispatch::run(&worker, options.network, tests_waiting),
             test_events::run(&worker, tests),
             mail::run(&worker, options.mail),
+            outbox::run(&worker, options.outboxes),
             worker.until_shutdown(upkeep::sweep(&worker)),
             worker.until_shutdown(upkeep::keep_up(&worker)),
             worker.until_shutdown(old_responses::clean(&worker)),

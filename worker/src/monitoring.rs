@@ -12,7 +12,9 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use prometheus_client::encoding::text;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 use tokio_postgres::Row;
@@ -50,10 +52,8 @@ async fn readiness(State(worker): State<Arc<Worker>>) -> (StatusCode, &'static s
 async fn metrics(State(worker): State<Arc<Worker>>) -> Response {
     let mut registry = worker.metrics.registry();
     if let Ok(Ok(Some(figures))) = timeout(FIGURES_TIMEOUT, figures(worker)).await {
-        for (name, help, value) in figures {
-            let gauge = Gauge::<f64, AtomicU64>::default();
-            gauge.set(value);
-            registry.register(name, help.trim_end_matches('.'), gauge);
+        for alike in figures.chunk_by(|a, b| a.name == b.name) {
+            register(&mut registry, alike);
         }
     }
     let mut body = String::new();
@@ -61,13 +61,46 @@ async fn metrics(State(worker): State<Arc<Worker>>) -> Response {
     ([(CONTENT_TYPE, OPEN_METRICS)], body).into_response()
 }
 
+struct Figure {
+    name: String,
+    help: String,
+    outbox: Option<String>,
+    value: f64,
+}
+
+/// A figure of the whole database, or those of one name for each outbox.
+fn register(registry: &mut Registry, alike: &[Figure]) {
+    let Figure { name, help, .. } = &alike[0];
+    let help = help.trim_end_matches('.');
+    let family = Family::<[(&str, String); 1], Gauge<f64, AtomicU64>>::default();
+    for figure in alike {
+        let Some(outbox) = &figure.outbox else {
+            return registry.register(name, help, ConstGauge::new(figure.value));
+        };
+        family
+            .get_or_create(&[("outbox", outbox.clone())])
+            .set(figure.value);
+    }
+    registry.register(name, help, family);
+}
+
 /// The call goes on to its end if the scrape gives up, and later scrapes wait for it.
-async fn figures(worker: Arc<Worker>) -> Result<Option<Vec<(String, String, f64)>>> {
+async fn figures(worker: Arc<Worker>) -> Result<Option<Vec<Figure>>> {
     let alone = worker.scrape.clone().lock_owned().await;
     let call = tokio::spawn(async move {
         let _alone = alone;
-        let sql = "select name, help, value from hookpost_private.health_figures() where value is not null";
-        let read = |row: &Row| Ok((row.try_get(0)?, row.try_get(1)?, row.try_get(2)?));
+        let sql = "select * from (
+                     select name, help, null, value from hookpost_private.health_figures()
+                     union all select * from hookpost_private.outbox_figures()
+                   ) f (name, help, outbox, value) where value is not null order by name";
+        let read = |row: &Row| {
+            Ok(Figure {
+                name: row.try_get("name")?,
+                help: row.try_get("help")?,
+                outbox: row.try_get("outbox")?,
+                value: row.try_get("value")?,
+            })
+        };
         worker.database.rows(sql, &[], read).await
     });
     call.await?

@@ -15,7 +15,7 @@ use super::sample;
 use crate::commands::migrate::migrate;
 use crate::database::Target;
 use crate::devkit::local_postgres::LocalPostgres;
-use crate::schema::{Installed, Schema, Standing};
+use crate::schema::{Schema, Standing};
 
 /// The only environment in which `dev` is a guest.
 const ENVIRONMENT: &str = "development";
@@ -100,7 +100,7 @@ impl Site {
     /// Installs Hookpost where it is missing, but leaves an upgrade to whoever runs the database.
     async fn as_guest(target: Target, keys: Keys) -> Result<Self> {
         let client = target.client().await?;
-        match Schema::embedded().standing(Installed::read(&client).await?.as_ref()) {
+        match Schema::embedded().standing(&client).await? {
             Standing::Missing => {
                 migrate(&target).await?;
                 println!("Database  {target}, where Hookpost is now installed");
@@ -109,7 +109,7 @@ impl Site {
                 check_environment(&client).await?;
                 println!("Database  {target}");
             }
-            standing => bail!("{standing}"),
+            standing => bail!(Schema::embedded().explain(standing)),
         }
         Ok(Self {
             target,

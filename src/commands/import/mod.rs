@@ -18,7 +18,7 @@ use self::svix::{Svix, id_of};
 use super::encryption::EncryptionArgs;
 use crate::database::{self, DatabaseArgs};
 use crate::process;
-use crate::schema::{Installed, Schema, Standing};
+use crate::schema::{Schema, Standing};
 
 const APPS_READ_AT_ONCE: usize = 4;
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
@@ -54,10 +54,10 @@ pub async fn run(Source::Svix(args): Source) -> Result<()> {
     let keys = args.encryption.keys()?;
     let svix = Svix::new(&args.url, &args.token)?;
     let client = args.database.target()?.client().await?;
-    let standing = Schema::embedded().standing(Installed::read(&client).await?.as_ref());
+    let standing = Schema::embedded().standing(&client).await?;
     ensure!(
         matches!(standing, Standing::Current | Standing::Newer { .. }),
-        "{standing}"
+        Schema::embedded().explain(standing)
     );
     database::check_keys(&client, &keys).await?;
     let mut import = Import {

@@ -1,6 +1,8 @@
 //! `hookpost doctor`. SQL finds most of it; here is what only a client can see.
 
-use std::fmt::{self, Write};
+mod outboxes;
+mod report;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,12 +17,13 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::types::Type;
 use tracing::level_filters::LevelFilter;
 
+use self::report::Report;
 use super::encryption::EncryptionArgs;
 use super::network::NetworkArgs;
 use crate::client_certificate::Files;
-use crate::database::{self, CHANNEL, DatabaseArgs, DirectArgs, Target};
+use crate::database::{self, CHANNEL, DatabaseArgs, DirectArgs, OutboxArgs, Target};
 use crate::process::{self, LogFormat};
-use crate::schema::{Installed, Schema, Standing};
+use crate::schema::{Schema, Standing};
 
 const NOTIFICATION_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -35,34 +38,20 @@ pub struct Args {
     direct: DirectArgs,
 
     #[command(flatten)]
+    outboxes: OutboxArgs,
+
+    #[command(flatten)]
     network: NetworkArgs,
 
     #[command(flatten)]
     encryption: EncryptionArgs,
 }
 
-#[derive(Default)]
-struct Report {
-    text: String,
-    problems: usize,
-}
-
-impl Report {
-    fn line(&mut self, label: &str, text: impl fmt::Display) {
-        writeln!(self.text, "{label:<9}{text}").expect("a String takes any text");
-    }
-
-    fn finding(&mut self, is_problem: bool, cause: &str, fix: &str) {
-        self.problems += usize::from(is_problem);
-        self.line(if is_problem { "PROBLEM" } else { "warning" }, cause);
-        self.line("", fix);
-    }
-}
-
 pub async fn run(args: Args) -> Result<()> {
     process::start_log(LogFormat::Text, LevelFilter::WARN);
     let target = args.database.target()?;
     let direct = args.direct.target(&target)?;
+    let outboxes = args.outboxes.targets()?;
     let mut report = Report::default();
     let proxy = args.network.proxy()?;
     let client = target.client().await?;
@@ -70,7 +59,7 @@ pub async fn run(args: Args) -> Result<()> {
         report_client_certificate(&files, &mut report);
     }
     let keys = read_keys(&args.encryption, &mut report);
-    let examined = examine(&client, direct, proxy, &keys, &mut report).await;
+    let examined = examine(&client, direct, proxy, &keys, &outboxes, &mut report).await;
     process::print(report.text.as_bytes())?;
     examined?;
     ensure!(report.problems == 0, "problems found: {}", report.problems);
@@ -82,24 +71,20 @@ async fn examine(
     direct: Option<Target>,
     proxy: Option<Proxy>,
     keys: &Keys,
+    outboxes: &[(String, Target)],
     report: &mut Report,
 ) -> Result<()> {
-    let standing = Schema::embedded().standing(Installed::read(client).await?.as_ref());
-    let damage = match standing {
-        Standing::Current | Standing::Damaged => Schema::embedded().damage(client).await?,
-        Standing::Newer { .. } => Vec::new(),
-        _ => {
-            report.problems += 1;
-            report.line("PROBLEM", standing);
-            return Ok(());
-        }
-    };
-    if !damage.is_empty() {
-        // The other checks are functions, which may be among the damage.
-        report_damage(&damage, report);
+    if outboxes.is_empty() && Schema::embedded().standing(client).await? == Standing::OtherKind {
+        report.line(
+            "ok",
+            "This database has an outbox. For all else, run this on Hookpost's own.",
+        );
+        return outboxes::examine(client, "", None, report).await;
+    }
+    // The other checks are functions, which may be among the damage.
+    if !report.standing(client, Schema::embedded(), "").await? {
         return Ok(());
     }
-    report.line("ok", standing);
 
     let sql = "select * from hookpost_private.encryption_findings($1)
                union all select * from hookpost_private.findings()
@@ -130,6 +115,7 @@ async fn examine(
             None => report.line("ok", row.get::<_, &str>("cause")),
         }
     }
+    outboxes::examine_all(client, outboxes, report).await?;
     report_disk_use(client, report).await
 }
 
@@ -185,17 +171,6 @@ fn report_client_certificate(files: &Files, report: &mut Report) {
         }
         Err(error) => report.finding(true, &format!("{error:#}."), FIX),
     }
-}
-
-fn report_damage(damage: &[String], report: &mut Report) {
-    report.problems += damage.len();
-    for damage in damage {
-        report.line("PROBLEM", damage);
-    }
-    report.line(
-        "",
-        "Run `hookpost migrate`, which repairs this, or names a table that is gone.",
-    );
 }
 
 async fn report_missing_rights(client: &Client, report: &mut Report) -> Result<()> {

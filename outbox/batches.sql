@@ -1,0 +1,141 @@
+-- Handing events to workers. A batch is *sealed* once: its events leave the table, and it gets an id. It is then
+-- handed out until a worker brings its receipt, and only then is the next one sealed. That keeps the events' order.
+
+-- The last batch without its events. There is none before the first.
+create or replace view hookpost_outbox.last_batch as
+select b.number, b.id, b.sealed_at, b.size, b.oldest_emitted_at, b.floor from hookpost_outbox.batches b order by b.number desc limit 1;
+
+-- The numbers of the events for the next batch. As with every limit in bytes, the last event may pass it.
+create or replace function hookpost_outbox.next_events(floor bigint, out seqs bigint[], out is_full boolean)
+language plpgsql
+as $$
+declare
+  most_events constant integer := 1000;
+  most_bytes constant integer := 1048576;
+begin
+  select array_agg(e.seq order by e.seq) filter (where e.bytes_before < most_bytes), count(*) = most_events or max(e.bytes_before) >= most_bytes
+  into seqs, is_full
+  from (
+    select e.seq, sum(e.bytes) over (order by e.seq) - e.bytes as bytes_before
+    from (
+      select e.seq, octet_length(e.data) + coalesce(octet_length(e.other_versions), 0) as bytes
+      from hookpost_outbox.events e
+      where e.seq > floor
+      order by e.seq
+      limit most_events
+    ) e
+  ) e;
+end
+$$;
+
+-- Moves these events into the batch.
+create or replace function hookpost_outbox.sealed(batch hookpost_outbox.batches, seqs bigint[])
+returns hookpost_outbox.batches
+language plpgsql
+as $$
+begin
+  with taken as (delete from hookpost_outbox.events e where e.seq = any (seqs) returning e.*)
+  select count(*), min(e.emitted_at), json_agg(head order by e.seq), array_agg(e.data order by e.seq)
+  into batch.size, batch.oldest_emitted_at, batch.heads, batch.data
+  from taken e, lateral (
+    select e.account, e.event, e.event_id, coalesce(e.occurred_at, e.emitted_at) as occurred_at, e.emitted_at, e.version, e.resource_url,
+      e.ordering_key, e.traceparent, e.other_versions
+  ) head;
+  if batch.size > 0 then
+    batch.follows := batch.id;
+    batch.id := gen_random_uuid();
+  end if;
+  return batch;
+end
+$$;
+
+-- Puts a batch of these events, or an empty one, in place of the last, which has arrived.
+create or replace function hookpost_outbox.replace_batch(last hookpost_outbox.last_batch, receipt json, seqs bigint[], floor hookpost_outbox.floor)
+returns hookpost_outbox.batches
+language plpgsql
+as $$
+declare
+  batch hookpost_outbox.batches;
+begin
+  -- A batch that was handed out and then lost in a crash would come again under another id.
+  perform hookpost_outbox.require_flush();
+  floor.noted_by := coalesce(floor.noted_by, pg_current_xact_id());
+  select coalesce(last.number, 0) + 1, last.id, clock_timestamp(), 0 into batch.number, batch.id, batch.sealed_at, batch.size;
+  batch.floor := floor;
+  if last.size > 0 and receipt ->> 'refusals' is not null then
+    perform hookpost_outbox.keep_refused(last.number, receipt);
+  end if;
+  if seqs is not null then
+    batch := hookpost_outbox.sealed(batch, seqs);
+  end if;
+  delete from hookpost_outbox.batches b where b.number = last.number;
+  insert into hookpost_outbox.batches select batch.*;
+  return batch;
+end
+$$;
+
+-- Takes the worker's receipt, and gives it a batch if it wants one and there is one for it. It asks again `wait_ms`
+-- after it has stored that. While there is nothing to do, this writes nothing.
+-- grant: worker
+create or replace function hookpost_outbox.next_batch(
+  environment text, receipt json, is_wanted boolean, out id uuid, out follows uuid, out heads json, out data text[], out wait_ms integer
+)
+language plpgsql
+security definer
+set search_path = pg_catalog, pg_temp
+as $$
+declare
+  -- How long a batch is left to the worker that has sealed it.
+  patience constant interval := '3 seconds';
+  busy_ms constant integer := 25;
+  quiet_ms constant integer := 100;
+  last hookpost_outbox.last_batch;
+  batch hookpost_outbox.batches;
+  floor hookpost_outbox.floor;
+  seqs bigint[];
+  is_full boolean;
+  began timestamptz;
+  is_busy boolean;
+begin
+  perform hookpost_outbox.begin_step(environment), pg_advisory_xact_lock(x'686f6f6b'::integer, x'6f757462'::integer);
+  select * into last from hookpost_outbox.last_batch;
+  began := clock_timestamp();
+  is_busy := last.sealed_at between began - patience and began;
+
+  if last.size > 0 and last.id is distinct from (receipt ->> 'batch')::uuid then
+    wait_ms := 2 * quiet_ms;
+    select * into batch from hookpost_outbox.batches b where b.number = last.number and is_wanted and not is_busy;
+  else
+    floor := hookpost_outbox.raised(last.floor);
+    if is_wanted then
+      select * into seqs, is_full from hookpost_outbox.next_events(hookpost_outbox.floor_of(last.floor));
+    end if;
+    -- However slow looking gets, it takes a fifth of the time at most.
+    wait_ms := case when is_full then 0 else greatest(
+      case when is_busy or seqs is not null then busy_ms else quiet_ms end, least(4000 * date_part('epoch', clock_timestamp() - began), 5000)
+    ) end;
+    if is_full or not is_wanted then
+      floor.seq := least(floor.seq, coalesce(seqs[cardinality(seqs)], hookpost_outbox.floor_of(last.floor)));
+    end if;
+    if seqs is not null or last.size > 0 then
+      batch := hookpost_outbox.replace_batch(last, receipt, seqs, floor);
+    end if;
+  end if;
+  if batch.size > 0 then
+    select batch.id, batch.follows, batch.heads, batch.data into id, follows, heads, data;
+  end if;
+end
+$$;
+
+-- A procedure, since it commits by itself: its locks never wait for the worker or the network.
+-- grant: worker
+create or replace procedure hookpost_outbox.take(
+  environment text, receipt json, is_wanted boolean, out id uuid, out follows uuid, out heads json, out data text[], out wait_ms integer
+)
+language plpgsql
+as $$
+begin
+  select * into id, follows, heads, data, wait_ms from hookpost_outbox.next_batch(environment, receipt, is_wanted);
+  commit;
+end
+$$;

@@ -1,0 +1,35 @@
+-- A full installation on the coordinator of a Citus. Its tables stay there, and Citus does not know of them.
+--
+-- So Citus would commit a transaction that writes to one shard and emits on the node first and here afterwards, and a
+-- crash between the two would lose the event. An `insert … select` into a distributed table makes it commit in two
+-- phases instead, even if it has no rows and so reaches no node.
+
+-- Ends every migration, which itself changes only the coordinator.
+create or replace function hookpost_private.fit_into_citus()
+returns void
+language plpgsql
+as $fit$
+begin
+  if not hookpost_private.has_citus() then
+    return;
+  end if;
+  execute $sql$
+    create table if not exists hookpost_private.two_phase (n integer primary key);
+    create or replace
+    function hookpost_private.commit_in_two_phases() returns trigger language plpgsql as $$
+    begin
+      insert into hookpost_private.two_phase select n from generate_series(1, 0) n;
+      return null;
+    end
+    $$;
+    revoke all on function hookpost_private.commit_in_two_phases from public;
+    create or replace
+    trigger commit_in_two_phases after insert on hookpost_private.events execute function hookpost_private.commit_in_two_phases();
+  $sql$;
+  if not hookpost_private.is_distributed(to_regclass('hookpost_private.two_phase')) then
+    perform set_config('citus.enable_ddl_propagation', 'on', true);
+    execute $$select create_distributed_table('hookpost_private.two_phase', 'n', shard_count => 1)$$;
+    perform set_config('citus.enable_ddl_propagation', 'off', true);
+  end if;
+end
+$fit$;

@@ -1,0 +1,70 @@
+//! Looks into the outboxes that `doctor` is given, as a worker would. It changes nothing there.
+
+use anyhow::Result;
+use futures_util::future::join_all;
+use tokio_postgres::Client;
+use tokio_postgres::types::Type;
+
+use super::report::Report;
+use crate::database::Target;
+use crate::schema::Schema;
+
+/// All at once, since one that is away takes its time. `home` is Hookpost's own database.
+pub async fn examine_all(
+    home: &Client,
+    outboxes: &[(String, Target)],
+    report: &mut Report,
+) -> Result<()> {
+    let sql = "select hookpost_private.environment()";
+    let environment: Option<String> = home.query_typed_one(sql, &[]).await?.get(0);
+    let reports = outboxes.iter().map(async |(name, target)| {
+        let (mut report, subject) = (Report::default(), format!("Outbox {name}: "));
+        let examined = async {
+            let client = target.client().await?;
+            examine(&client, &subject, environment.as_deref(), &mut report).await
+        };
+        if let Err(error) = examined.await {
+            let refusal = error
+                .downcast_ref()
+                .and_then(tokio_postgres::Error::as_db_error);
+            let cause =
+                refusal.map_or(format!("{error:#}"), |refusal| refusal.message().to_owned());
+            let fix = refusal.and_then(|refusal| refusal.hint());
+            let fix = fix
+                .unwrap_or("Check the URL, and that its role has had hookpost.grant_access there.");
+            report.finding(true, &format!("{subject}{cause}."), fix);
+        }
+        report
+    });
+    for part in join_all(reports).await {
+        report.text.push_str(&part.text);
+        report.problems += part.problems;
+    }
+    Ok(())
+}
+
+/// Its environment is compared only with one that is given.
+pub async fn examine(
+    client: &Client,
+    subject: &str,
+    environment: Option<&str>,
+    report: &mut Report,
+) -> Result<()> {
+    if !report.standing(client, Schema::outbox(), subject).await? {
+        return Ok(());
+    }
+    if let Some(environment) = environment {
+        let sql = "select from hookpost_outbox.check_environment($1)";
+        client
+            .query_typed(sql, &[(&environment, Type::TEXT)])
+            .await?;
+    }
+    let sql = "select backlog, refused from hookpost_outbox.figures()";
+    let row = client.query_typed_one(sql, &[]).await?;
+    let (backlog, refused): (i64, i64) = (row.get(0), row.get(1));
+    report.line(
+        "ok",
+        format!("{subject}Its backlog is {backlog} now, and it keeps {refused} refused events."),
+    );
+    Ok(())
+}

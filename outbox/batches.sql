@@ -3,7 +3,7 @@
 
 -- The last batch without its events. There is none before the first.
 create or replace view hookpost_outbox.last_batch as
-select b.number, b.id, b.sealed_at, b.size, b.oldest_emitted_at, b.floor from hookpost_outbox.batches b order by b.number desc limit 1;
+select b.number, b.id, b.follows, b.sealed_at, b.size, b.oldest_emitted_at, b.floor from hookpost_outbox.batches b order by b.number desc limit 1;
 
 -- The numbers of the events for the next batch. As with every limit in bytes, the last event may pass it.
 create or replace function hookpost_outbox.next_events(floor bigint, out seqs bigint[], out is_full boolean)
@@ -28,58 +28,41 @@ begin
 end
 $$;
 
--- Moves these events into the batch.
-create or replace function hookpost_outbox.sealed(batch hookpost_outbox.batches, seqs bigint[])
-returns hookpost_outbox.batches
+-- Puts a batch of these events, or an empty one, in place of the last, which has arrived. Returns its id unless it is empty.
+create or replace function hookpost_outbox.seal(last hookpost_outbox.last_batch, seqs bigint[], floor hookpost_outbox.floor)
+returns uuid
 language plpgsql
 as $$
-begin
-  with taken as (delete from hookpost_outbox.events e where e.seq = any (seqs) returning e.*)
-  select count(*), min(e.emitted_at), json_agg(head order by e.seq), array_agg(e.data order by e.seq)
-  into batch.size, batch.oldest_emitted_at, batch.heads, batch.data
-  from taken e, lateral (
-    select e.account, e.event, e.event_id, coalesce(e.occurred_at, e.emitted_at) as occurred_at, e.emitted_at, e.version, e.resource_url,
-      e.ordering_key, e.traceparent, e.other_versions
-  ) head;
-  if batch.size > 0 then
-    batch.follows := batch.id;
-    batch.id := gen_random_uuid();
-  end if;
-  return batch;
-end
-$$;
-
--- Puts a batch of these events, or an empty one, in place of the last, which has arrived.
-create or replace function hookpost_outbox.replace_batch(last hookpost_outbox.last_batch, receipt json, seqs bigint[], floor hookpost_outbox.floor)
-returns hookpost_outbox.batches
-language plpgsql
-as $$
+#variable_conflict use_variable
 declare
-  batch hookpost_outbox.batches;
+  id uuid;
+  size integer := 0;
+  oldest timestamptz;
+  heads json;
+  data text[];
 begin
   -- A batch that was handed out and then lost in a crash would come again under another id.
   perform hookpost_outbox.require_flush();
   floor.noted_by := coalesce(floor.noted_by, pg_current_xact_id());
-  select coalesce(last.number, 0) + 1, last.id, clock_timestamp(), 0 into batch.number, batch.id, batch.sealed_at, batch.size;
-  batch.floor := floor;
-  if last.size > 0 and receipt ->> 'refusals' is not null then
-    perform hookpost_outbox.keep_refused(last.number, receipt);
-  end if;
   if seqs is not null then
-    batch := hookpost_outbox.sealed(batch, seqs);
+    with taken as (delete from hookpost_outbox.events e where e.seq = any (seqs) returning e.*)
+    select count(*), min(e.emitted_at), json_agg(head), array_agg(e.data) into size, oldest, heads, data
+    from (select * from taken e order by e.seq) e, lateral (
+      select e.account, e.event, e.event_id, e.emitted_at, e.occurred_at, e.version, e.resource_url, e.ordering_key, e.traceparent, e.other_versions
+    ) head;
+    id := case when size > 0 then gen_random_uuid() end;
   end if;
   delete from hookpost_outbox.batches b where b.number = last.number;
-  insert into hookpost_outbox.batches select batch.*;
-  return batch;
+  insert into hookpost_outbox.batches (number, id, follows, sealed_at, size, oldest_emitted_at, floor, heads, data)
+  values (coalesce(last.number, 0) + 1, id, coalesce(last.id, last.follows), clock_timestamp(), size, oldest, floor, heads, data);
+  return id;
 end
 $$;
 
--- Takes the worker's receipt, and gives it a batch if it wants one and there is one for it. It asks again `wait_ms`
+-- Takes the worker's receipt, and names a batch for it if it wants one and there is one. It asks again `wait_ms`
 -- after it has stored that. While there is nothing to do, this writes nothing.
 -- grant: worker
-create or replace function hookpost_outbox.next_batch(
-  environment text, receipt json, is_wanted boolean, out id uuid, out follows uuid, out heads json, out data text[], out wait_ms integer
-)
+create or replace function hookpost_outbox.next_batch(environment text, receipt json, is_wanted boolean, out id uuid, out wait_ms integer)
 language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
@@ -90,7 +73,6 @@ declare
   busy_ms constant integer := 25;
   quiet_ms constant integer := 100;
   last hookpost_outbox.last_batch;
-  batch hookpost_outbox.batches;
   floor hookpost_outbox.floor;
   seqs bigint[];
   is_full boolean;
@@ -101,41 +83,54 @@ begin
   select * into last from hookpost_outbox.last_batch;
   began := clock_timestamp();
   is_busy := last.sealed_at between began - patience and began;
-
-  if last.size > 0 and last.id is distinct from (receipt ->> 'batch')::uuid then
-    wait_ms := 2 * quiet_ms;
-    select * into batch from hookpost_outbox.batches b where b.number = last.number and is_wanted and not is_busy;
-  else
-    floor := hookpost_outbox.raised(last.floor);
-    if is_wanted then
-      select * into seqs, is_full from hookpost_outbox.next_events(hookpost_outbox.floor_of(last.floor));
-    end if;
-    -- However slow looking gets, it takes a fifth of the time at most.
-    wait_ms := case when is_full then 0 else greatest(
-      case when is_busy or seqs is not null then busy_ms else quiet_ms end, least(4000 * date_part('epoch', clock_timestamp() - began), 5000)
-    ) end;
-    if is_full or not is_wanted then
-      floor.seq := least(floor.seq, coalesce(seqs[cardinality(seqs)], hookpost_outbox.floor_of(last.floor)));
-    end if;
-    if seqs is not null or last.size > 0 then
-      batch := hookpost_outbox.replace_batch(last, receipt, seqs, floor);
-    end if;
+  if last.id is not null and last.id is distinct from (receipt ->> 'batch')::uuid then
+    id := case when is_wanted and not is_busy then last.id end;
+    wait_ms := case when id is null then 2 * quiet_ms else 0 end;
+    return;
   end if;
-  if batch.size > 0 then
-    select batch.id, batch.follows, batch.heads, batch.data into id, follows, heads, data;
+
+  floor := hookpost_outbox.raised(last.floor);
+  if is_wanted then
+    select * into seqs, is_full from hookpost_outbox.next_events(hookpost_outbox.floor_of(last.floor));
+  end if;
+  -- However slow looking gets, it takes a fifth of the time at most.
+  wait_ms := case when is_full then 0 else greatest(
+    case when is_busy or seqs is not null then busy_ms else quiet_ms end, least(4000 * date_part('epoch', clock_timestamp() - began), 5000)
+  ) end;
+  if is_full or not is_wanted then
+    floor.seq := least(floor.seq, coalesce(seqs[cardinality(seqs)], hookpost_outbox.floor_of(last.floor)));
+  end if;
+
+  if last.id is not null and receipt ->> 'refusals' is not null then
+    perform hookpost_outbox.keep_refused(last.number, receipt);
+  end if;
+  if last.id is not null or seqs is not null then
+    id := hookpost_outbox.seal(last, seqs, floor);
   end if;
 end
 $$;
 
 -- A procedure, since it commits by itself: its locks never wait for the worker or the network.
 -- grant: worker
-create or replace procedure hookpost_outbox.take(
-  environment text, receipt json, is_wanted boolean, out id uuid, out follows uuid, out heads json, out data text[], out wait_ms integer
-)
+create or replace procedure hookpost_outbox.take(environment text, receipt json, is_wanted boolean, out id uuid, out wait_ms integer)
 language plpgsql
 as $$
 begin
-  select * into id, follows, heads, data, wait_ms from hookpost_outbox.next_batch(environment, receipt, is_wanted);
+  select * into id, wait_ms from hookpost_outbox.next_batch(environment, receipt, is_wanted);
   commit;
 end
 $$;
+
+-- No row if another worker has brought its receipt meanwhile.
+-- grant: worker
+create or replace function hookpost_outbox.read_batch(id uuid)
+returns table (follows uuid, heads json, data text[])
+language sql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+set enable_seqscan = off
+set jit = off
+begin atomic
+  select b.follows, b.heads, b.data from (select * from hookpost_outbox.batches b order by b.number desc limit 1) b where b.id = read_batch.id;
+end;

@@ -17,8 +17,9 @@ begin
     batch, place, emitted_at, refused_at, occurred_at, account, account_hash, event, event_id, version, resource_url, ordering_key, traceparent,
     other_versions, data, reason
   )
-  select b.number, e.ordinality, e.emitted_at, (receipt ->> 'arrived_at')::timestamptz, e.occurred_at, e.account, hookpost_outbox.id_hash(e.account),
-    e.event, e.event_id, e.version, e.resource_url, e.ordering_key, e.traceparent, e.other_versions, e.unnest, r.reason
+  select b.number, e.ordinality, e.emitted_at, (receipt ->> 'arrived_at')::timestamptz, coalesce(e.occurred_at, e.emitted_at),
+    e.account, hookpost_outbox.id_hash(e.account), e.event, e.event_id, e.version, e.resource_url, e.ordering_key, e.traceparent,
+    e.other_versions, e.unnest, r.reason
   from hookpost_outbox.batches b
   cross join rows from (json_populate_recordset(null::hookpost_outbox.events, b.heads), unnest(b.data)) with ordinality e
   join json_each_text(receipt -> 'refusals') r (place, reason) on r.place::integer = e.ordinality

@@ -30,7 +30,7 @@ create table hookpost_outbox.events (
 -- No event has a number up to `seq`. The transaction `noted_by` on that server saw numbers given out up to `noted_seq`.
 create type hookpost_outbox.floor as (seq bigint, noted_seq bigint, noted_by xid8, server text);
 
--- The batch that is on its way, in one row. Each takes the place of the last; an empty one keeps the last one's id.
+-- The batch that is on its way, in one row. Each takes the place of the last; an empty one has no id.
 -- It lives for milliseconds, so compressing it would only cost time.
 create table hookpost_outbox.batches (
   number bigint primary key,

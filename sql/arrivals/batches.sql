@@ -41,10 +41,17 @@ begin
   insert into hookpost_private.receipts (batch) values (batch) on conflict do nothing;
   if found then
     events := array(
-      select (e.account, e.event, e.event_id, e.occurred_at, e.version, e.resource_url, e.other_versions, e.ordering_key, e.traceparent, e.printed)
-        ::hookpost_private.outbox_event
-      from rows from (json_populate_recordset(null::hookpost_private.outbox_event, heads), unnest(data))
-        e (account, event, event_id, occurred_at, version, resource_url, other_versions, ordering_key, traceparent, left_out, printed)
+      select (
+        e.account, e.event, e.event_id, coalesce(e.occurred_at, e.emitted_at), e.version, e.resource_url, e.other_versions, e.ordering_key,
+        e.traceparent, e.unnest
+      )::hookpost_private.outbox_event
+      from rows from (
+        json_to_recordset(heads) as (
+          account text, event text, event_id text, emitted_at timestamptz, occurred_at timestamptz, version text, resource_url text,
+          other_versions text, ordering_key text, traceparent text
+        ),
+        unnest(data)
+      ) e
     );
     if not hookpost_private.store_usual_events(events) then
       refused := hookpost_private.emit_each(events);

@@ -85,7 +85,7 @@ impl Schema {
             }
             (Standing::OtherKind, Kind::Outbox) => format!(
                 "This database has a full installation, not an outbox. Name the application's \
-                 database, or begin to move the installation out with `{migrate} --move-out`."
+                 database. If this is it, `{migrate} --move-out` begins to take the installation out."
             ),
             (Standing::Older { release }, _) => {
                 format!("{subject} ({release}) is older than this binary ({own}). Run `{migrate}`.")

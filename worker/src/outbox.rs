@@ -107,12 +107,14 @@ impl Mover<'_> {
             self.next_report = Instant::now() + REPORT_EVERY;
         }
         let asked_at = Instant::now();
-        let (batch, wait) = self.take(true).await?;
+        let (id, wait) = self.take(true).await?;
         if self.error.take().is_some() {
             tracing::info!("moving events from the outbox {} again", self.name);
             self.next_report = Instant::now();
         }
-        if let Some(batch) = batch {
+        if let Some(id) = id
+            && let Some(batch) = self.read(id).await?
+        {
             self.store(&batch, asked_at + HOLD_BATCH_FOR).await?;
         }
         Ok(wait)
@@ -153,29 +155,37 @@ impl Mover<'_> {
         Ok(())
     }
 
-    /// Hands in the receipt.
-    async fn take(&self, is_wanted: bool) -> Result<(Option<Batch>, Duration), Fault> {
-        let sql = "call hookpost_outbox.take($1, $2, $3, null, null, null, null, null)";
+    /// Hands in the receipt. Returns the id of a batch to store, and how long to wait after that.
+    async fn take(&self, is_wanted: bool) -> Result<(Option<Uuid>, Duration), Fault> {
+        let sql = "call hookpost_outbox.take($1, $2, $3, null, null)";
         let parameters = [
             (&self.worker.environment as _, Type::TEXT),
             (&self.receipt as _, Type::JSON),
             (&is_wanted as _, Type::BOOL),
         ];
         let read = |row: &Row| {
-            let batch = match row.try_get("id")? {
-                Some(id) => Some(Batch {
-                    id,
-                    follows: row.try_get("follows")?,
-                    heads: row.try_get("heads")?,
-                    data: row.try_get("data")?,
-                }),
-                None => None,
-            };
             let wait_ms: i32 = row.try_get("wait_ms")?;
-            Ok((batch, Duration::from_millis(wait_ms.try_into()?)))
+            Ok((
+                row.try_get("id")?,
+                Duration::from_millis(wait_ms.try_into()?),
+            ))
         };
         let mut rows = self.outbox.try_rows(sql, &parameters, read).await?;
         Ok(rows.pop().unwrap_or_default())
+    }
+
+    async fn read(&self, id: Uuid) -> Result<Option<Batch>, Fault> {
+        let sql = "select * from hookpost_outbox.read_batch($1)";
+        let read = |row: &Row| {
+            Ok(Batch {
+                id,
+                follows: row.try_get("follows")?,
+                heads: row.try_get("heads")?,
+                data: row.try_get("data")?,
+            })
+        };
+        let parameters = [(&id as _, Type::UUID)];
+        Ok(self.outbox.try_rows(sql, &parameters, read).await?.pop())
     }
 
     async fn store(&mut self, batch: &Batch, give_up_at: Instant) -> Result<()> {

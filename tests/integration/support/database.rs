@@ -81,6 +81,25 @@ impl Database {
         Self::open(cluster, "app").await
     }
 
+    /// An outbox on the shared server, which the `App` and `Worker` roles may use.
+    pub async fn outbox() -> Self {
+        Self::empty().await.with_outbox().await
+    }
+
+    /// The same on a server of the test's own.
+    pub async fn outbox_on(cluster: &Cluster) -> Self {
+        let owner = Role::Owner.name();
+        cluster.psql("postgres", &format!("create database app owner {owner}"));
+        Self::open(cluster, "app").await.with_outbox().await
+    }
+
+    async fn with_outbox(self) -> Self {
+        let migrate = self.hookpost(Role::Owner, &["migrate", "--outbox"]);
+        finish(migrate).await.success();
+        self.grant_access().await;
+        self
+    }
+
     /// A database that exists already.
     pub async fn open(cluster: &Cluster, name: &str) -> Self {
         Self {

@@ -4,32 +4,36 @@
 -- crash between the two would lose the event. An `insert … select` into a distributed table makes it commit in two
 -- phases instead, even if it has no rows and so reaches no node.
 
--- Ends every migration, which itself changes only the coordinator.
+create or replace function hookpost_private.commit_in_two_phases()
+returns trigger
+language plpgsql
+as $$
+begin
+  insert into hookpost_private.two_phase select n from generate_series(1, 0) n;
+  return null;
+end
+$$;
+
+-- Ends every migration, which itself changes only the coordinator. Elsewhere there is no such table or trigger.
 create or replace function hookpost_private.fit_into_citus()
 returns void
 language plpgsql
-as $fit$
+as $$
 begin
   if not hookpost_private.has_citus() then
     return;
   end if;
-  execute $sql$
-    create table if not exists hookpost_private.two_phase (n integer primary key);
-    create or replace
-    function hookpost_private.commit_in_two_phases() returns trigger language plpgsql as $$
-    begin
-      insert into hookpost_private.two_phase select n from generate_series(1, 0) n;
-      return null;
-    end
-    $$;
-    revoke all on function hookpost_private.commit_in_two_phases from public;
-    create or replace
-    trigger commit_in_two_phases after insert on hookpost_private.events execute function hookpost_private.commit_in_two_phases();
-  $sql$;
+  if to_regclass('hookpost_private.two_phase') is null then
+    create table hookpost_private.two_phase (n integer primary key);
+  end if;
+  execute format(
+    'create or replace trigger commit_in_two_phases after insert on %s execute function hookpost_private.commit_in_two_phases()',
+    'hookpost_private.events'::regclass
+  );
   if not hookpost_private.is_distributed(to_regclass('hookpost_private.two_phase')) then
     perform set_config('citus.enable_ddl_propagation', 'on', true);
-    execute $$select create_distributed_table('hookpost_private.two_phase', 'n', shard_count => 1)$$;
+    execute $sql$select create_distributed_table('hookpost_private.two_phase', 'n', shard_count => 1)$sql$;
     perform set_config('citus.enable_ddl_propagation', 'off', true);
   end if;
 end
-$fit$;
+$$;

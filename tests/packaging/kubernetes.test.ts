@@ -8,8 +8,23 @@ import { parse, parseAllDocuments } from "yaml";
 
 import { assertKnown, type Container, type Started, startContainer } from "./container.ts";
 import { buildImage, skipOffLinux as skip } from "./image.ts";
-import { guideBlock, matches, read, root, run, type Variables } from "./repository.ts";
-import { emitTo, eventually, startDatabase, startReceiver, status } from "./servers.ts";
+import {
+  guideBlock,
+  matches,
+  read,
+  root,
+  run,
+  type Variables,
+  withoutKustomize,
+} from "./repository.ts";
+import {
+  type Database,
+  emitTo,
+  eventually,
+  startDatabase,
+  startReceiver,
+  status,
+} from "./servers.ts";
 
 type Probe = { httpGet: { path: string; port: string } };
 type SecretKey = { name: string; key: string; optional?: boolean };
@@ -35,18 +50,30 @@ const objects = files.flatMap((file) =>
 const pod = (name: string): Pod =>
   objects.find((o) => o.metadata.name === `hookpost-${name}` && o.spec.template).spec.template;
 const [job, worker, portal] = [pod("migrate"), pod("worker"), pod("portal")];
+const overlay = join(root, "packaging/kubernetes-outbox");
+const inOverlay = (file: string): Pod => parse(read(join(overlay, file))).spec.template;
+const outboxJob = inOverlay("migrate.yaml");
+// Patched here, so that the pods also run where kustomize is not installed.
+const outboxWorker = structuredClone(worker);
+outboxWorker.spec.containers[0].env.unshift(...inOverlay("worker.yaml").spec.containers[0].env);
 const database = await startDatabase();
 const encryptionKey = randomBytes(32).toString("base64");
 
-/** With the Secret that the guide creates, less what is optional. */
-function container({ spec: { containers } }: Pod): Container {
+/** By the name of a Secret, the databases that its URLs name. */
+type Databases = Record<string, Database[]>;
+
+/** With the Secrets that the guide creates, less what is optional. */
+function container(
+  { spec: { containers } }: Pod,
+  databases: Databases = { hookpost: [database] },
+): Container {
   const [{ args, env, ports = [] }] = containers;
   const fromSecret = ({ name, key, optional }: SecretKey) => {
     const command = guideBlock(`create secret generic ${name} `);
     assert.ok(command.includes(`\n${key}=`), `the guide lacks ${key}`);
     if (key === "encryption-key") return encryptionKey;
     const [role] = matches(command, new RegExp(`^${key}=postgres://(\\w+)`, "gm"));
-    return optional ? "" : database.url(role!);
+    return optional ? "" : databases[name]!.map(({ url }) => url(role!)).join();
   };
   const values = env.map((v) => [v.name, v.value ?? fromSecret(v.valueFrom!.secretKeyRef)]);
   return { args, env: Object.fromEntries(values), ports: ports.map((p) => p.containerPort) };
@@ -64,11 +91,17 @@ function probe(pod: Pod, started: Started, kind: "livenessProbe" | "readinessPro
 
 for (const version of ["1.30", "1.37"]) {
   test(`every object fits the schemas of Kubernetes ${version}`, async () => {
-    const args = ["--strict", "--kubernetes-version", version, ...files];
+    const args = [
+      "--strict",
+      "--kubernetes-version",
+      version,
+      ...files,
+      join(overlay, "migrate.yaml"),
+    ];
     const report = await run("kubernetes-validate", args, { cwd: directory });
 
     // An unknown kind gets only a warning.
-    assert.equal(matches(report, /(passed for resource)/g).length, objects.length, report);
+    assert.equal(matches(report, /(passed for resource)/g).length, objects.length + 1, report);
   });
 }
 
@@ -92,6 +125,9 @@ test("each selector takes the pods of its name", () => {
 
 test("the binary has every variable and port", async () => {
   for (const pod of [job, worker, portal]) await assertKnown(container(pod));
+  for (const pod of [outboxJob, outboxWorker]) {
+    await assertKnown(container(pod, { hookpost: [database], "hookpost-outbox": [database] }));
+  }
 });
 
 test("pods live without a schema, and get ready and work with one", { skip }, async (t) => {
@@ -134,4 +170,54 @@ test("pods live without a schema, and get ready and work with one", { skip }, as
     "select extract(epoch from request_timeout)::integer as timeout from hookpost.settings",
   );
   assert.ok(worker.spec.terminationGracePeriodSeconds >= settings!.timeout + 30);
+});
+
+test("the outbox's Job is as confined as the other", () => {
+  const [{ args, env }] = job.spec.containers;
+  const containers = [{ ...outboxJob.spec.containers[0], args, env }];
+
+  assert.deepEqual({ ...outboxJob.spec, containers }, job.spec);
+});
+
+test("kustomize reads the overlay as these tests do", { skip: withoutKustomize() }, async () => {
+  const built = parseAllDocuments(await run("kustomize", ["build", overlay])).map((d) => d.toJS());
+  const [{ newName, newTag }] = kustomization.images;
+
+  assert.equal(built.length, objects.length + 1);
+  for (const ours of structuredClone([job, outboxJob, outboxWorker, portal])) {
+    const name = ours.metadata.labels["app.kubernetes.io/name"];
+    const theirs = built.find((o) => o.metadata.name === name && o.spec.template).spec.template;
+    ours.spec.containers[0].image = `${newName}:${newTag}`;
+    assert.deepEqual(theirs, ours);
+  }
+});
+
+test("with the overlay, an event goes from each shard to a delivery", { skip }, async (t) => {
+  const [image, receiver] = [await buildImage(), await startReceiver()];
+  const [own, shards] = [await startDatabase(), [await startDatabase(), await startDatabase()]];
+  const [grant] = matches(
+    read("docs/guides/production.md"),
+    /`(select hookpost.grant_access.*?)`/g,
+  );
+  const start = (pod: Pod, outboxes: Database[]): Promise<Started> =>
+    startContainer(image, container(pod, { hookpost: [own], "hookpost-outbox": outboxes }));
+
+  for (const role of ["my_app", "hookpost_worker", "hookpost_portal"]) {
+    await own.sql(`create role ${role} login password '${own.password}'`);
+  }
+  await (await start(job, [])).finished();
+  await own.sql(guideBlock("grant_access"));
+  for (const shard of shards) {
+    await shard.sql(`create role hookpost_worker login password '${shard.password}'`);
+    assert.match(await (await start(outboxJob, [shard])).finished(), /^Installed the outbox/);
+    await shard.sql(grant!);
+    await emitTo(own, receiver.url, shard);
+  }
+  const started = await start(outboxWorker, shards);
+  t.after(started.stop);
+
+  await started.during(eventually(() => receiver.requests.length === shards.length));
+  assert.equal((await own.sql("select from hookpost.events")).length, shards.length);
+  // Before its servers go, or it would wait for them to record its last attempt.
+  await started.stop();
 });

@@ -29,10 +29,15 @@ export function guideBlock(words: string): string {
   return block;
 }
 
+const scratches: string[] = [];
+process.on("exit", () => {
+  for (const directory of scratches) rmSync(directory, { recursive: true, force: true });
+});
+
 /** A directory outside the checkout, which goes when the tests end. */
 export function scratch(): string {
   const directory = mkdtempSync(join(tmpdir(), "hookpost-packaging-"));
-  process.on("exit", () => rmSync(directory, { recursive: true, force: true }));
+  scratches.push(directory);
   return directory;
 }
 
@@ -50,10 +55,19 @@ export async function run(
 }
 
 /** Why to skip a test of a program that only conda-forge has, or false if it is there. */
-export function skipWithout(program: string, answer: RegExp): string | false {
-  const { stdout } = spawnSync(program, ["--version"], { encoding: "utf8" });
+export function skipWithout(
+  program: string,
+  answer: RegExp,
+  question = "--version",
+): string | false {
+  const { stdout } = spawnSync(program, [question], { encoding: "utf8" });
   return !answer.test(stdout ?? "") && `install ${program}, or micromamba to fetch it`;
 }
+
+export const withoutCompose = (): string | false =>
+  skipWithout("docker-compose", /Docker Compose version/);
+
+export const withoutKustomize = (): string | false => skipWithout("kustomize", /\S/, "version");
 
 /** Why to leave a test to `./test full`, or false in that run. */
 export const onlyInFull = (why: string): string | false =>

@@ -21,10 +21,9 @@ export interface Database {
   sql(text: string, ...values: unknown[]): Promise<pg.QueryResultRow[]>;
 }
 
-/** An empty database, in a server that lasts until the file's tests end. */
-export async function startDatabase(): Promise<Database> {
+/** An empty database, in a server that lasts as long as the test, or else the file, that starts it. */
+export async function startDatabase(password: string = crypto.randomUUID()): Promise<Database> {
   const server = await startSender();
-  const password = crypto.randomUUID();
   await server.row(`create role app_owner superuser login password '${password}'`);
   await server.row("create database app owner app_owner");
   const address = `${new URL(server.url).host}/app`;
@@ -40,11 +39,15 @@ export async function startDatabase(): Promise<Database> {
 }
 
 /** Emits an event for a new webhook at that URL, whose host may be on loopback. */
-export async function emitTo(database: Database, url: string): Promise<void> {
+export async function emitTo(
+  database: Database,
+  url: string,
+  application: Database = database,
+): Promise<void> {
   const account = crypto.randomUUID();
   await database.sql("update hookpost.settings set allowed_networks = '{127.0.0.1/32}'");
   await database.sql("select hookpost.create_webhook($1, $2)", account, url);
-  await database.sql("select hookpost.emit($1, 'invoice.paid', '{}')", account);
+  await application.sql("select hookpost.emit($1, 'invoice.paid', '{}')", account);
 }
 
 export interface Receiver {

@@ -39,10 +39,15 @@ jobs:
         working-directory: packaging
         run: |
           for role in OWNER WORKER PORTAL; do echo "${role}_PASSWORD=$(openssl rand -hex 24)"; done >.env
-          trap 'docker compose logs; docker compose down --volumes' EXIT
-          docker compose up --detach --build
-          curl --fail --retry 30 --retry-delay 1 --retry-all-errors http://127.0.0.1:8080/readyz
-          timeout 60 sh -c 'until docker compose exec -T worker hookpost doctor; do sleep 2; done'
+          echo "ENCRYPTION_KEY=$(openssl rand -base64 32)" >>.env
+          trap 'docker compose logs' EXIT
+          for files in compose.yaml compose.yaml:compose.outbox.yaml; do
+            export COMPOSE_FILE=$files
+            docker compose up --detach --build
+            curl --fail --retry 30 --retry-delay 1 --retry-all-errors http://127.0.0.1:8080/readyz
+            timeout 60 sh -c 'until docker compose exec -T worker hookpost doctor; do sleep 2; done'
+            docker compose down --volumes
+          done
       - name: Save the image, and the binary from it
         run: |
           mkdir dist

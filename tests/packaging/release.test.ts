@@ -9,7 +9,17 @@ import { test } from "node:test";
 
 import { parse } from "yaml";
 
-import { matches, read, root, run, scratch, skipWithout, version } from "./repository.ts";
+import {
+  guideBlock,
+  matches,
+  read,
+  root,
+  run,
+  scratch,
+  skipWithout,
+  version,
+} from "./repository.ts";
+import { withoutCompose, withoutKustomize } from "./repository.ts";
 
 const files = ["release", "test"].map((name) => `.github/workflows/${name}.yaml`);
 const workflows = files.map((file) => parse(read(file)));
@@ -86,6 +96,27 @@ test("a release's files name its image and its own docs", { skip }, async () => 
   }
 });
 
+test(
+  "a release's set-ups with an outbox run its image",
+  { skip: skip || withoutCompose() || withoutKustomize() },
+  async () => {
+    const [prepared, unpacked] = [await prepare(`v${version}`), scratch()];
+    await run("tar", ["-xf", join(prepared, "dist/hookpost-packaging.tar.gz")], { cwd: unpacked });
+    const cwd = join(unpacked, "packaging");
+    await run("sh", ["-ec", guideBlock(">.env") + guideBlock("COMPOSE_FILE")], { cwd });
+    const images = (text: string): Set<string> => new Set(matches(text, /image: (\S+)/g));
+    const image = `ghcr.io/acme/hookpost:${version}`;
+
+    const composed = await run("docker-compose", ["config"], { cwd });
+    const built = await run("kustomize", ["build", "kubernetes-outbox"], { cwd });
+
+    assert.match(composed, /migrate-outbox:/);
+    assert.doesNotMatch(composed, /build:/);
+    assert.deepEqual(images(composed), new Set([image, "postgres:18"]));
+    assert.deepEqual(images(built), new Set([image]));
+  },
+);
+
 test("a tag that is not the crate's version is refused", { skip }, () =>
   assert.rejects(prepare(`v${version}1`), /is not the version in Cargo.toml/),
 );
@@ -122,6 +153,27 @@ test("the binaries and the image are published before npm is asked, and whatever
     assert.ok(chainOf(npm).includes(job), `npm publish does not wait for ${command}`);
   }
 });
+
+test(
+  "the step that starts both set-ups gives Compose every variable",
+  { skip: withoutCompose() },
+  async () => {
+    const cwd = scratch();
+    cpSync(join(root, "packaging"), cwd, { recursive: true });
+    // Without an engine, `up` only reads the files.
+    const standIns = `docker() { [[ $2 != up ]] || docker-compose config --services; }
+    curl() { :; }; timeout() { :; }`;
+    const script = `${standIns}\n${stepWith("docker compose up").script}`;
+
+    const started = await run("bash", ["-eo", "pipefail", "-c", script], { cwd });
+
+    assert.deepEqual(matches(started, /^(migrate.*)/gm).sort(), [
+      "migrate",
+      "migrate",
+      "migrate-outbox",
+    ]);
+  },
+);
 
 test("a release has the wheel and the sdist, with their checksums", { skip }, async () => {
   const cwd = await prepare(`v${version}`);

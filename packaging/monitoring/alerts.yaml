@@ -70,6 +70,33 @@ groups:
           summary: A watched table misses changes or columns.
           runbook_url: docs/guides/troubleshooting.md#a-watch-is-broken
 
+      - alert: HookpostOutboxAway
+        expr: max by (job, outbox) (hookpost_outbox_away) == 1
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No worker reads the outbox {{ $labels.outbox }}.
+          runbook_url: docs/guides/troubleshooting.md#an-outbox-is-away
+
+      # While an outbox is away, its other gauges keep their last values.
+      - alert: HookpostOutboxLate
+        expr: |
+          max by (job, outbox) (hookpost_outbox_oldest_seconds) > 300
+          unless max by (job, outbox) (hookpost_outbox_away) == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: An event has waited in the outbox {{ $labels.outbox }} for {{ $value | humanizeDuration }}.
+          runbook_url: docs/guides/troubleshooting.md#events-wait-in-an-outbox
+
+      - alert: HookpostOutboxRefusedEvents
+        expr: max by (job, outbox) (hookpost_outbox_refused) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Events from the outbox {{ $labels.outbox }} were refused: {{ $value }}."
+          runbook_url: docs/guides/troubleshooting.md#an-outbox-has-refused-events
+
       # /readyz counts: while it fails, a load balancer sends no other request.
       - alert: HookpostPortalErrors
         expr: |

@@ -143,6 +143,68 @@ tests:
               summary: A watched table misses changes or columns.
               runbook_url: docs/guides/troubleshooting.md#a-watch-is-broken
 
+  - name: One outbox goes away for good, and another only to restart
+    interval: 1m
+    input_series:
+      - series: hookpost_outbox_away{job="w", instance="a", outbox="one:5432/app"}
+        values: 0x9 1x10
+      - series: hookpost_outbox_away{job="w", instance="b", outbox="one:5432/app"}
+        values: 0x9 1x10
+      - series: hookpost_outbox_away{job="w", instance="a", outbox="two:5432/app"}
+        values: 0x13 1x2 0x3
+    alert_rule_test:
+      - { eval_time: 14m, alertname: HookpostOutboxAway }
+      - eval_time: 16m
+        alertname: HookpostOutboxAway
+        exp_alerts:
+          - exp_labels: { severity: critical, job: w, outbox: "one:5432/app" }
+            exp_annotations:
+              summary: No worker reads the outbox one:5432/app.
+              runbook_url: docs/guides/troubleshooting.md#an-outbox-is-away
+
+  - name: Events wait in one outbox, and the last figure of one that is away does not count
+    interval: 1m
+    input_series:
+      - series: hookpost_outbox_oldest_seconds{job="w", instance="a", outbox="one:5432/app"}
+        values: 200x9 600x10
+      - series: hookpost_outbox_oldest_seconds{job="w", instance="b", outbox="one:5432/app"}
+        values: 200x9 600x10
+      - series: hookpost_outbox_away{job="w", instance="a", outbox="one:5432/app"}
+        values: 0x20
+      - series: hookpost_outbox_oldest_seconds{job="w", instance="a", outbox="two:5432/app"}
+        values: 900x20
+      - series: hookpost_outbox_away{job="w", instance="a", outbox="two:5432/app"}
+        values: 1x20
+    alert_rule_test:
+      - { eval_time: 14m, alertname: HookpostOutboxLate }
+      - eval_time: 16m
+        alertname: HookpostOutboxLate
+        exp_alerts:
+          - exp_labels: { severity: warning, job: w, outbox: "one:5432/app" }
+            exp_annotations:
+              summary: An event has waited in the outbox one:5432/app for 10m 0s.
+              runbook_url: docs/guides/troubleshooting.md#events-wait-in-an-outbox
+
+  - name: Two workers report the same refused events, until someone deletes them
+    interval: 1m
+    input_series:
+      - series: hookpost_outbox_refused{job="w", instance="a", outbox="one:5432/app"}
+        values: 0x9 3x9 0
+      - series: hookpost_outbox_refused{job="w", instance="b", outbox="one:5432/app"}
+        values: 0x9 3x9 0
+      - series: hookpost_outbox_refused{job="w", instance="a", outbox="two:5432/app"}
+        values: 0x20
+    alert_rule_test:
+      - { eval_time: 14m, alertname: HookpostOutboxRefusedEvents }
+      - eval_time: 16m
+        alertname: HookpostOutboxRefusedEvents
+        exp_alerts:
+          - exp_labels: { severity: warning, job: w, outbox: "one:5432/app" }
+            exp_annotations:
+              summary: "Events from the outbox one:5432/app were refused: 3."
+              runbook_url: docs/guides/troubleshooting.md#an-outbox-has-refused-events
+      - { eval_time: 20m, alertname: HookpostOutboxRefusedEvents }
+
   - name: The portal refuses many requests, and fails few
     interval: 1m
     input_series:

@@ -24,6 +24,9 @@ after(() => Promise.all(running.map((process) => process.stop())));
 const database = await startDatabase();
 const env = { DATABASE_URL: database.url("app_owner") };
 await run(binary, ["migrate"], { env: { HOOKPOST_DATABASE_URL: env.DATABASE_URL } });
+await database.sql("create database shop");
+const outbox = env.DATABASE_URL.replace(/app$/, "shop");
+await run(binary, ["migrate", "--outbox"], { env: { HOOKPOST_DATABASE_URL: outbox } });
 const address = async () => `127.0.0.1:${await freePort()}`;
 const [workers, portals] = [await address(), await address()];
 const [portal, prometheus] = [await address(), await address()];
@@ -48,7 +51,7 @@ const server = start(
 );
 running.push(
   server,
-  start(binary, ["worker", "--metrics-listen", workers], { env }),
+  start(binary, ["worker", "--metrics-listen", workers, "--outbox-url", outbox], { env }),
   start(binary, ["portal", "--listen", portal, "--metrics-listen", portals], { env }),
 );
 await server.waitFor(/ready to receive web requests/);
@@ -72,6 +75,8 @@ await eventually(async () => {
   const rises = (counter: string) => `sum(rate(hookpost_${counter}_total[5m])) > 0`;
   return (await query(`${rises("attempts")} and ${rises("portal_requests")}`)).length;
 });
+// An outbox has no gauges before a worker's first report.
+await eventually(async () => (await query("hookpost_outbox_away == 0")).length);
 
 test("promtool accepts the rules, and each alert both fires and keeps quiet in its tests", async () => {
   const cases = "tests/packaging/alerts.test.yaml";

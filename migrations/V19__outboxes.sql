@@ -19,6 +19,7 @@ create index receipts_expiring on hookpost_private.receipts (acknowledged_at) wh
 -- What workers have last seen of each outbox. The figures are those of `seen_at`.
 create table hookpost_private.outboxes (
   name text primary key,
+  reported_at timestamptz not null default now(),
   seen_at timestamptz,
   backlog bigint,
   oldest_seconds double precision,

@@ -3,7 +3,7 @@
 
 -- The last batch without its events. There is none before the first.
 create or replace view hookpost_outbox.last_batch as
-select b.number, b.id, b.follows, b.sealed_at, b.size, b.oldest_emitted_at, b.floor from hookpost_outbox.batches b order by b.number desc limit 1;
+select b.number, b.id, b.follows, b.handed_out_at, b.size, b.oldest_emitted_at, b.floor from hookpost_outbox.batches b order by b.number desc limit 1;
 
 -- The numbers of the events for the next batch. As with every limit in bytes, the last event may pass it.
 create or replace function hookpost_outbox.next_events(floor bigint, out seqs bigint[], out is_full boolean)
@@ -53,7 +53,7 @@ begin
     id := case when size > 0 then gen_random_uuid() end;
   end if;
   delete from hookpost_outbox.batches b where b.number = last.number;
-  insert into hookpost_outbox.batches (number, id, follows, sealed_at, size, oldest_emitted_at, floor, heads, data)
+  insert into hookpost_outbox.batches (number, id, follows, handed_out_at, size, oldest_emitted_at, floor, heads, data)
   values (coalesce(last.number, 0) + 1, id, coalesce(last.id, last.follows), clock_timestamp(), size, oldest, floor, heads, data);
   return id;
 end
@@ -68,8 +68,8 @@ security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  -- How long a batch is left to the worker that has sealed it.
-  patience constant interval := '3 seconds';
+  -- How long a batch is left to the worker that has it.
+  patience constant interval := interval '3 seconds';
   busy_ms constant integer := 25;
   quiet_ms constant integer := 100;
   last hookpost_outbox.last_batch;
@@ -82,10 +82,15 @@ begin
   perform hookpost_outbox.begin_step(environment), pg_advisory_xact_lock(x'686f6f6b'::integer, x'6f757462'::integer);
   select * into last from hookpost_outbox.last_batch;
   began := clock_timestamp();
-  is_busy := last.sealed_at between began - patience and began;
+  is_busy := last.handed_out_at between began - patience and began;
   if last.id is not null and last.id is distinct from (receipt ->> 'batch')::uuid then
-    id := case when is_wanted and not is_busy then last.id end;
-    wait_ms := case when id is null then 2 * quiet_ms else 0 end;
+    wait_ms := 2 * quiet_ms;
+    if is_wanted and not is_busy then
+      -- As a write, it also waits for a standby, which the call that sealed the batch may not have done to the end.
+      perform hookpost_outbox.require_flush();
+      update hookpost_outbox.batches b set handed_out_at = began where b.number = last.number;
+      id := last.id;
+    end if;
     return;
   end if;
 
@@ -95,7 +100,7 @@ begin
   end if;
   -- However slow looking gets, it takes a fifth of the time at most.
   wait_ms := case when is_full then 0 else greatest(
-    case when is_busy or seqs is not null then busy_ms else quiet_ms end, least(4000 * date_part('epoch', clock_timestamp() - began), 5000)
+    case when is_busy or seqs is not null then busy_ms else quiet_ms end, least(4000 * date_part('epoch', clock_timestamp() - began), 5000)::integer
   ) end;
   if is_full or not is_wanted then
     floor.seq := least(floor.seq, coalesce(seqs[cardinality(seqs)], hookpost_outbox.floor_of(last.floor)));

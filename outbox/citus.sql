@@ -17,29 +17,37 @@ begin atomic
   select r.oid from reached r group by r.oid order by max(r.depth) desc;
 end;
 
--- Ends every migration, which itself changes only the coordinator.
+-- Ends every migration and `grant_access`.
 create or replace function hookpost_outbox.fit_into_citus()
 returns void
 language plpgsql
 as $$
 declare
-  reached oid;
+  functions oid[];
 begin
   if not hookpost_outbox.has_citus() then
     return;
   end if;
-  perform set_config('citus.enable_ddl_propagation', 'on', true), set_config('citus.multi_shard_modify_mode', 'sequential', true);
   if not hookpost_outbox.is_distributed('hookpost_outbox.events') then
     -- With one shard, Citus would not commit the sealing of a batch in two phases.
     perform set_config('citus.shard_count', greatest(current_setting('citus.shard_count')::integer, 2)::text, true);
-    execute $sql$select create_distributed_table('hookpost_outbox.events', 'account')$sql$;
-    -- What was waiting is in the shards now.
-    execute $sql$select truncate_local_data_after_distributing_table('hookpost_outbox.events')$sql$;
+    perform hookpost_outbox.run_on_citus(array[
+      'select create_distributed_table(''hookpost_outbox.events'', ''account'')',
+      'select truncate_local_data_after_distributing_table(''hookpost_outbox.events'')'
+    ]);
   end if;
-  -- Citus copies a function to its nodes, with its grants, when it is made or replaced.
-  for reached in select hookpost_outbox.functions_of_emit() loop
-    execute pg_get_functiondef(reached);
-  end loop;
-  perform set_config('citus.enable_ddl_propagation', 'off', true);
+
+  -- Citus lets only one role write to an account's shards in a transaction. So here `emit` has its caller's rights,
+  -- and the application gets those that it needs. Citus copies a function to its nodes when that is replaced.
+  alter function hookpost.emit security invoker;
+  functions := array(select hookpost_outbox.functions_of_emit());
+  perform hookpost_outbox.run_on_citus(array(select pg_get_functiondef(f) from unnest(functions) f) || array(
+    select format('grant %s to %s', p.privilege, g.role::regrole)
+    from hookpost_outbox.grantees() g, (
+      select 'execute on function ' || f::regprocedure from unnest(functions) f
+      union all values ('usage on schema hookpost, hookpost_outbox'), ('insert on hookpost_outbox.events'), ('usage on sequence hookpost_outbox.event_seq')
+    ) p (privilege)
+    where g.part = 'app'
+  ));
 end
 $$;

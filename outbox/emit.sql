@@ -23,8 +23,6 @@ as $$
 declare
   printed text := case when hookpost_outbox.is_small(data) then data::text end;
   size integer;
-  -- Before it takes its number: see floor.sql.
-  writer xid8 := pg_current_xact_id();
 begin
   account := hookpost_outbox.checked_id('account', account);
   event := hookpost_outbox.checked_type('event', event);
@@ -52,6 +50,8 @@ begin
     traceparent := hookpost_outbox.valid_traceparent(traceparent);
   end if;
 
+  -- Before the event gets its number: see floor.sql.
+  perform pg_current_xact_id();
   insert into hookpost_outbox.events (occurred_at, account, event, event_id, version, resource_url, ordering_key, traceparent, other_versions, data)
   values (occurred_at, account, event, event_id, version, resource_url, ordering_key, traceparent, other_versions::text, printed);
   return event_id;

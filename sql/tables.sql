@@ -210,6 +210,7 @@ CREATE TABLE outage (
 );
 CREATE TABLE outboxes (
   name text NOT NULL PRIMARY KEY,
+  reported_at timestamptz NOT NULL DEFAULT now(),
   seen_at timestamptz,
   backlog bigint,
   oldest_seconds double precision,

@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 pub struct Args {
     /// What to measure [default: everything]
     pub work: Vec<Work>,
-    /// How often to repeat each measurement, but for import, memory, idle and the soaks
+    /// How often to repeat each measurement, but for import, outbox-size, memory, idle and the soaks
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     pub runs: u8,
     /// Multiplies every size and duration
@@ -21,6 +21,9 @@ pub struct Args {
     /// Another `hookpost` binary to run beside this one where the peer runs, and in emit
     #[arg(long, value_name = "PATH")]
     pub other_build: Option<PathBuf>,
+    /// For citus: a superuser's URL of a coordinator. Hookpost's schemas in that database are dropped
+    #[arg(long, value_name = "URL")]
+    pub citus: Option<String>,
     /// Leave out the peer
     #[arg(long)]
     pub no_peer: bool,
@@ -42,6 +45,9 @@ pub enum Work {
     Drain,
     EndToEnd,
     Emit,
+    Outbox,
+    OutboxSize,
+    Citus,
     Troublemakers,
     FewHanging,
     ManyHanging,

@@ -3,6 +3,7 @@
 
 mod args;
 mod chart;
+mod citus;
 mod compared;
 mod drain;
 mod encryption;
@@ -13,6 +14,7 @@ mod latency;
 mod load;
 mod neighbours;
 mod options;
+mod outbox;
 mod receiver;
 mod soak;
 mod stage;
@@ -47,7 +49,10 @@ async fn main() -> Result<()> {
             Work::Lone => steady::lone_events(stage).await,
             Work::Drain => drain::beside_others(stage).await,
             Work::EndToEnd => throughput::end_to_end(stage).await,
-            Work::Emit => throughput::emit_beside_outbox(stage).await,
+            Work::Emit => throughput::emit_beside_insert(stage).await,
+            Work::Outbox => outbox::on_a_second_server(stage).await,
+            Work::OutboxSize => outbox::sizes(stage).await,
+            Work::Citus => citus::beside_plain_writes(stage).await,
             Work::Troublemakers => troublemakers::longest_waits(stage).await,
             Work::FewHanging => neighbours::few_hanging(stage).await,
             Work::ManyHanging => neighbours::many_hanging(stage).await,

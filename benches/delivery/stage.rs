@@ -1,6 +1,6 @@
 //! What all measurements share: one PostgreSQL with default settings, and one receiver.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use hookpost::database::Target;
 use hookpost::devkit::local_postgres::LocalPostgres;
 use hookpost::devkit::receiver::{LocalCa, acceptor_builder, server_params};
@@ -105,9 +105,7 @@ impl Stage {
     }
 
     pub fn postgres_cpu_seconds(&self) -> Result<f64> {
-        let file = self.directory.path().join("postgres/data/postmaster.pid");
-        let file = std::fs::read_to_string(file)?;
-        usage::cpu_seconds(file.lines().next().context("no process id")?.parse()?)
+        usage::postgres_cpu_seconds(&self.directory.path().join("postgres"))
     }
 
     pub async fn print_profile(&self, deliveries: usize) -> Result<()> {

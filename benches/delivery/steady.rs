@@ -80,7 +80,7 @@ async fn install(stage: &Stage, kind: Kind) -> Result<System<'_>> {
 }
 
 /// Emits for so long, and gives each event's wait once all results are recorded.
-async fn waits_ms(system: &System<'_>, per_second: f64, seconds: f64) -> Result<Vec<f64>> {
+pub async fn waits_ms(system: &System<'_>, per_second: f64, seconds: f64) -> Result<Vec<f64>> {
     let Stage { receiver, args, .. } = system.stage;
     let producers = Producers {
         per_second: Some(per_second),

@@ -62,6 +62,8 @@ pub struct System<'a> {
     /// For `emit` in a backlog, whose events are numbered `n`.
     pub further_arguments: &'static str,
     url: String,
+    /// Where events are emitted, if not in `url`.
+    outbox_url: Option<String>,
     /// The `hookpost` binary, or Node for the peer.
     program: PathBuf,
 }
@@ -82,7 +84,10 @@ impl<'a> System<'a> {
     }
 
     pub async fn install_in(stage: &'a Stage, kind: Kind, database: &str) -> Result<Self> {
-        let url = stage.fresh_database(database).await?;
+        Self::install_at(stage, kind, stage.fresh_database(database).await?).await
+    }
+
+    pub async fn install_at(stage: &'a Stage, kind: Kind, url: String) -> Result<Self> {
         let client = Target::exactly(&url)?.client().await?;
         let program = match kind {
             Kind::Hookpost => OWN_BINARY.into(),
@@ -108,6 +113,7 @@ impl<'a> System<'a> {
             worker_flags: Vec::new(),
             further_arguments: "",
             url,
+            outbox_url: None,
             program,
         })
     }
@@ -119,8 +125,19 @@ impl<'a> System<'a> {
         Ok(system)
     }
 
+    /// Installs an outbox there, which the producers and the worker use from now on.
+    pub async fn add_outbox(&mut self, url: String) -> Result<()> {
+        migrate(&url, &["--outbox"]).await?;
+        self.worker_flags
+            .extend(["--outbox-url".into(), url.clone()]);
+        self.outbox_url = Some(url);
+        Ok(())
+    }
+
+    /// To the application's database.
     pub async fn connect(&self) -> Result<Client> {
-        Target::exactly(&self.url)?.client().await
+        let url = self.outbox_url.as_ref().unwrap_or(&self.url);
+        Target::exactly(url)?.client().await
     }
 
     /// The accounts are named `prefix` and a number from 0.
@@ -208,6 +225,12 @@ impl<'a> System<'a> {
                    where relnamespace = 'hookpost_private'::regnamespace and relkind = 'r'";
         Ok(self.client.query_one(sql, &[]).await?.get(0))
     }
+}
+
+pub async fn migrate(url: &str, flags: &[&str]) -> Result<()> {
+    let mut command = hookpost(OWN_BINARY.as_ref(), "migrate", url);
+    command.args(flags);
+    run(command).await
 }
 
 async fn run(mut command: Command) -> Result<()> {

@@ -59,11 +59,12 @@ pub async fn end_to_end_rate(stage: &Stage, kind: Kind, fan_out: usize) -> Resul
 }
 
 /// With no worker running, so that only the application's cost shows.
-pub async fn emit_beside_outbox(stage: &Stage) -> Result<()> {
-    let mut outbox = Runs::default();
+pub async fn emit_beside_insert(stage: &Stage) -> Result<()> {
+    let (mut plain, mut into_outbox) = (Runs::default(), Runs::default());
     let mut emits = [1, 10].map(|fan_out| (fan_out, Compared::with(stage, &[Kind::OtherBuild])));
     for _ in 0..stage.args.runs {
-        outbox.push(outbox_rate(stage).await?);
+        plain.push(insert_rate(stage).await?);
+        into_outbox.push(outbox_rate(stage).await?);
         for (fan_out, rates) in &mut emits {
             rates
                 .run_once(async |kind, rates: &mut Runs| {
@@ -73,14 +74,16 @@ pub async fn emit_beside_outbox(stage: &Stage) -> Result<()> {
                 .await?;
         }
     }
-    outbox.print("32 clients, outbox INSERT", "/s");
+    plain.print("32 clients, plain INSERT", "/s");
+    into_outbox.print("32 clients, emit into an outbox", "/s");
+    into_outbox.print_ratio("  that / INSERT", &plain);
     for (fan_out, rates) in emits {
         rates.print(
             &format!("32 clients, emit alone at fan-out {fan_out}"),
             "/s",
             |rates| rates,
         );
-        rates.own().print_ratio("  Hookpost / outbox", &outbox);
+        rates.own().print_ratio("  Hookpost / INSERT", &plain);
     }
     Ok(())
 }
@@ -99,6 +102,14 @@ async fn emit_rate(stage: &Stage, kind: Kind, fan_out: usize) -> Result<f64> {
 }
 
 async fn outbox_rate(stage: &Stage) -> Result<f64> {
+    let mut system = System::install(stage, Kind::Hookpost).await?;
+    system
+        .add_outbox(stage.fresh_database("application").await?)
+        .await?;
+    commit_rate(&system, Producers::new(&system, 32)).await
+}
+
+async fn insert_rate(stage: &Stage) -> Result<f64> {
     let system = System::install(stage, Kind::Hookpost).await?;
     let table = "create table outbox (
         id bigint generated always as identity primary key, account text not null,
@@ -111,7 +122,7 @@ async fn outbox_rate(stage: &Stage) -> Result<f64> {
     commit_rate(&system, producers).await
 }
 
-async fn commit_rate(system: &System<'_>, producers: Producers) -> Result<f64> {
+pub async fn commit_rate(system: &System<'_>, producers: Producers) -> Result<f64> {
     let stage = system.stage;
     stage.settle().await?;
     let began = producers.run(system, stage.args.seconds(SECONDS)).await?;

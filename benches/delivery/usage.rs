@@ -1,6 +1,7 @@
 //! What a process uses, and what the machine is denied, from /proc.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use nix::unistd::{SysconfVar, sysconf};
@@ -18,6 +19,12 @@ pub fn cpu_seconds(pid: u32) -> Result<f64> {
     let times = fields.split(' ').skip(11).take(4).map(str::parse::<f64>);
     let ticks_a_second = sysconf(SysconfVar::CLK_TCK)?.context("no clock tick")?;
     Ok(of_children + times.sum::<Result<f64, _>>()? / ticks_a_second as f64)
+}
+
+/// Those of the server that a `LocalPostgres` runs in this directory.
+pub fn postgres_cpu_seconds(directory: &Path) -> Result<f64> {
+    let file = fs::read_to_string(directory.join("data/postmaster.pid"))?;
+    cpu_seconds(file.lines().next().context("no process id")?.parse()?)
 }
 
 pub fn peak_mebibytes(pid: u32) -> Result<f64> {

@@ -1,4 +1,3 @@
-create schema if not exists hookpost;
 create schema hookpost_outbox;
 
 create table hookpost_outbox.stored_settings (
@@ -36,7 +35,7 @@ create table hookpost_outbox.batches (
   number bigint primary key,
   id uuid,
   follows uuid,
-  sealed_at timestamptz not null,
+  handed_out_at timestamptz not null,
   size integer not null,
   oldest_emitted_at timestamptz,
   floor hookpost_outbox.floor not null,

@@ -87,6 +87,7 @@ begin
   revoke all on all routines in schema hookpost, hookpost_private from public;
   is_new := not has_function_privilege(grantee, format('hookpost_private.is_%s()', wanted), 'execute');
   perform hookpost_private.grant_part(grantee, wanted);
+  perform hookpost_private.fit_into_citus();
   return is_new;
 end
 $$;
@@ -122,6 +123,7 @@ begin
   perform hookpost_private.grant_part(g.role, g.part) from hookpost_private.unmarked_grantees() g;
   revoke all on all routines in schema hookpost, hookpost_private from public;
   perform hookpost_private.grant_part(g.role, g.part) from hookpost_private.grantees() g;
+  perform hookpost_private.fit_into_citus();
   return true;
 end
 $$;

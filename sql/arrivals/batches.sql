@@ -58,6 +58,9 @@ begin
       update hookpost_private.receipts r set refusals = refused where r.batch = batch and refused is not null;
     end if;
     update hookpost_private.receipts r set acknowledged_at = clock_timestamp() where r.batch = follows;
+  else
+    -- The first call may have been ended while it waited for a standby. Only a commit that has written waits again.
+    update hookpost_private.receipts r set arrived_at = r.arrived_at where r.batch = batch;
   end if;
   return (select json_build_object('batch', r.batch, 'arrived_at', r.arrived_at, 'refusals', r.refusals) from hookpost_private.receipts r where r.batch = batch);
 end

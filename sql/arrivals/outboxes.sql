@@ -23,8 +23,8 @@ begin
   select * into f from json_to_record(figures) as given (backlog bigint, oldest_seconds double precision, refused bigint, refused_since timestamptz);
   insert into hookpost_private.outboxes (name) values (name) on conflict do nothing;
   update hookpost_private.outboxes o
-  set error = error, seen_at = case when figures is null then o.seen_at else now() end, backlog = coalesce(f.backlog, o.backlog),
-    oldest_seconds = coalesce(f.oldest_seconds, o.oldest_seconds), refused = coalesce(f.refused, o.refused)
+  set reported_at = now(), error = error, seen_at = case when figures is null then o.seen_at else now() end,
+    backlog = coalesce(f.backlog, o.backlog), oldest_seconds = coalesce(f.oldest_seconds, o.oldest_seconds), refused = coalesce(f.refused, o.refused)
   where o.name = name;
   return json_build_object(
     'refused_before', now() - settings.retention,

@@ -14,7 +14,7 @@ begin
 end
 $$;
 
--- Ends every migration, which itself changes only the coordinator. Elsewhere there is no such table or trigger.
+-- Ends every migration and `grant_access`. Without Citus there is no such table or trigger.
 create or replace function hookpost_private.fit_into_citus()
 returns void
 language plpgsql
@@ -26,14 +26,13 @@ begin
   if to_regclass('hookpost_private.two_phase') is null then
     create table hookpost_private.two_phase (n integer primary key);
   end if;
-  execute format(
-    'create or replace trigger commit_in_two_phases after insert on %s execute function hookpost_private.commit_in_two_phases()',
-    'hookpost_private.events'::regclass
-  );
   if not hookpost_private.is_distributed(to_regclass('hookpost_private.two_phase')) then
-    perform set_config('citus.enable_ddl_propagation', 'on', true);
-    execute $sql$select create_distributed_table('hookpost_private.two_phase', 'n', shard_count => 1)$sql$;
-    perform set_config('citus.enable_ddl_propagation', 'off', true);
+    perform hookpost_private.run_on_citus(array['select create_distributed_table(''hookpost_private.two_phase'', ''n'', shard_count => 1)']);
+  end if;
+  if not exists (select from pg_catalog.pg_trigger t where t.tgfoid = 'hookpost_private.commit_in_two_phases'::regproc) then
+    execute format(
+      'create trigger commit_in_two_phases after insert on %s execute function hookpost_private.commit_in_two_phases()', 'hookpost_private.events'::regclass
+    );
   end if;
 end
 $$;

@@ -1,7 +1,7 @@
 -- Storing many events at once. It exists for speed: one statement for a batch takes a fraction of the time of an
 -- `emit` for each event. It does what `store_event` does for the usual event, and leaves the others to `emit`.
 
--- Whether each of these events is of a type that may be emitted, and has one version.
+-- Whether each of these events is of a type that may be emitted, has one version, and is plainly within the limit on size.
 create or replace function hookpost_private.are_usual(batch hookpost_private.outbox_event[])
 returns boolean
 language plpgsql
@@ -9,7 +9,7 @@ as $$
 begin
   perform hookpost_private.require_declared(hookpost_private.checked_type('event', b.event), b.version)
   from (select distinct b.event, b.version from unnest(batch) b) b;
-  return not exists (select from unnest(batch) b where b.other_versions is not null);
+  return not exists (select from unnest(batch) b where b.other_versions is not null or octet_length(b.data) > 1048576);
 end
 $$;
 

@@ -101,6 +101,10 @@ begin
   delete from hookpost_private.deleted_accounts where id_hash = any (array(
     select id_hash from hookpost_private.deleted_accounts where deleted_at < now() - retention limit 10000 for update skip locked
   ));
+  -- A URL that has never led to an outbox, and that no worker has any more.
+  delete from hookpost_private.outboxes where name = any (array(
+    select name from hookpost_private.outboxes where seen_at is null and reported_at < now() - interval '1 minute' for update skip locked
+  ));
   -- A statement removes its own, unless it wrote to a partition that its watch does not cover.
   delete from hookpost_private.moves;
   delete from hookpost_private.workers where seen_at not between now() - interval '1 day' and now() + interval '1 minute';

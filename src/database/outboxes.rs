@@ -20,26 +20,30 @@ impl OutboxArgs {
     /// Each with its name, which has no secret.
     pub fn targets(&self) -> Result<Vec<(String, Target)>> {
         let urls = self.outbox_url.iter().flat_map(|given| split(given));
-        let parse = |(index, url): (usize, String)| {
-            Target::parse(&url).with_context(|| format!("--outbox-url, number {}", index + 1))
+        let parse = |(index, url): (usize, &str)| {
+            Target::parse(url).with_context(|| format!("--outbox-url, number {}", index + 1))
         };
         named(&urls.enumerate().map(parse).collect::<Result<Vec<_>>>()?)
     }
 }
 
-/// Commas and spaces also occur within one connection string, so they end it only before another URL.
-fn split(given: &str) -> Vec<String> {
-    let mut lines = given.to_owned();
-    for scheme in ["postgres://", "postgresql://"] {
-        for separator in [',', ';', ' ', '\t'] {
-            lines = lines.replace(&format!("{separator}{scheme}"), &format!("\n{scheme}"));
+/// Commas and spaces also occur within one connection string, so it ends only with its line or before another URL.
+fn split(given: &str) -> Vec<&str> {
+    let is_of_scheme = |c: char| c.is_ascii_alphanumeric() || "+:".contains(c);
+    let is_between = |c: char| c.is_whitespace() || ",;\"'".contains(c);
+    let mut strings = Vec::new();
+    for line in given.lines() {
+        let mut end = line.len();
+        let mut urls = Vec::new();
+        for (at, _) in line.rmatch_indices("://") {
+            let start = line[..at].trim_end_matches(is_of_scheme).len();
+            urls.push(line[start..end].trim_end_matches(is_between));
+            end = start;
         }
+        strings.extend(Some(line[..end].trim()).filter(|rest| !rest.chars().all(is_between)));
+        strings.extend(urls.into_iter().rev());
     }
-    let urls = lines.lines();
-    let urls = urls.map(|url| url.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c)));
-    urls.filter(|url| !url.is_empty())
-        .map(str::to_owned)
-        .collect()
+    strings
 }
 
 /// A name is `host:port/database`. Some poolers tell servers apart by the user alone, which is then part of it.
@@ -66,15 +70,17 @@ mod tests {
 
     fn names(given: &[&str]) -> Result<Vec<String>> {
         let urls = given.iter().flat_map(|given| split(given));
-        let targets = Vec::from_iter(urls.map(|url| Target::exactly(&url).unwrap()));
+        let targets = Vec::from_iter(urls.map(|url| Target::exactly(url).unwrap()));
         Ok(named(&targets)?.into_iter().map(|(name, _)| name).collect())
     }
 
     #[test]
     fn one_value_can_hold_several_as_people_write_lists() {
-        for separator in [",", ", ", " ", ";", "\n", "\r\n", ",\n  ", "\t", " , "] {
+        for separator in [
+            ",", ", ", " ", ";", "\n", "\r\n", ",\n  ", "\t", " , ", "\",\"",
+        ] {
             let given =
-                format!("postgres://u:p@a/x{separator}postgresql://u:p@b:6432/y{separator}");
+                format!("postgres://u:p@a/x{separator}jdbc:postgresql://u:p@b:6432/y{separator}");
 
             assert_eq!(
                 names(&[&given]).unwrap(),

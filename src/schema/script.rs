@@ -143,7 +143,6 @@ if installed is distinct from wanted then
   execute format('comment on table {private}.stored_settings is %L',
     'For `hookpost migrate`, should {private}.installed() be lost: ' || (wanted - 'files')::text);
   perform {private}.refresh_access();
-  perform {private}.fit_into_citus();
 end if;
 end;
 ",

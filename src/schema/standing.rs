@@ -83,10 +83,11 @@ impl Schema {
                  database here, and this one to `worker --outbox-url` and `migrate --outbox`."
                     .to_owned()
             }
-            (Standing::OtherKind, Kind::Outbox) => format!(
+            (Standing::OtherKind, Kind::Outbox) => {
                 "This database has a full installation, not an outbox. Name the application's \
-                 database. If this is it, `{migrate} --move-out` begins to take the installation out."
-            ),
+                 database. If this is it, follow \"Move an installation out\" in the outbox's guide."
+                    .to_owned()
+            }
             (Standing::Older { release }, _) => {
                 format!("{subject} ({release}) is older than this binary ({own}). Run `{migrate}`.")
             }

@@ -6,6 +6,7 @@ pub mod support;
 
 mod admin;
 mod bodies;
+mod citus;
 mod commands;
 mod database;
 mod dispatch;
@@ -17,6 +18,7 @@ mod layout;
 mod log;
 mod moving;
 mod notices;
+mod outbox;
 mod portal;
 mod schema;
 mod secrets;

@@ -2,6 +2,7 @@
 begin
   update hookpost_outbox.stored_settings set environment = (select s.environment from hookpost_private.stored_settings s);
   perform hookpost_outbox.grant_part(g.role, g.part) from hookpost_private.grantees() g where g.part <> 'portal';
+  perform hookpost_outbox.fit_into_citus();
 
   -- An `emit` that waits for this transaction goes on with its old body, which calls these two.
   create or replace function hookpost_private.require_declared(event text, version text) returns void language plpgsql as 'begin end';

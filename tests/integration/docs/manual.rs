@@ -157,7 +157,7 @@ const SCENE: &str = "
 #[tokio::test]
 async fn every_statement_runs() {
     // These make roles or a whole installation, and have tests of their own.
-    let apart = ["production.md", "tutorial.md", "frameworks.md"];
+    let apart = ["production.md", "tutorial.md", "frameworks.md", "outbox.md"];
     let app = App::without_worker().await;
     app.run(SCENE).await;
     let webhook: String = app.one("select id::text from hookpost.webhooks", &[]).await;

@@ -11,7 +11,7 @@ async fn findings(superuser: &Sql) -> Vec<String> {
         cross join lateral plpgsql_check_function_tb(
           p.oid::regprocedure, coalesce(t.tgrelid, 0), fatal_errors => false,
           oldtable => t.tgoldtable, newtable => t.tgnewtable) c
-        where p.pronamespace in ('hookpost'::regnamespace, 'hookpost_private'::regnamespace)
+        where p.pronamespace::regnamespace::text ~ '^hookpost'
           and p.prolang = (select oid from pg_language where lanname = 'plpgsql')
           -- Returning a row among several results is allowed, and is how state is passed on.
           and c.message not like 'composite OUT variable % is not single argument'
@@ -36,4 +36,14 @@ async fn no_function_has_an_error_or_a_warning() {
     )
     .await;
     assert!(findings(&superuser).await[0].contains("missing"));
+}
+
+#[tokio::test]
+#[ignore = "needs a server with the extension: ./test sql"]
+async fn nor_has_a_function_of_the_outbox() {
+    let db = Database::outbox().await;
+    let superuser = db.connect(Role::Superuser).await;
+    superuser.run("create extension plpgsql_check").await;
+
+    assert_eq!(findings(&superuser).await, [""; 0]);
 }

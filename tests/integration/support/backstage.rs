@@ -186,7 +186,7 @@ impl Sql {
     /// Rises, within a transaction, by each row and index entry of Hookpost's that it reads.
     pub async fn rows_read(&self) -> i64 {
         let sql = "select sum(pg_stat_get_xact_tuples_returned(oid))::bigint from pg_class
-                   where relnamespace = 'hookpost_private'::regnamespace and relkind in ('r', 'i')";
+                   where relnamespace::regnamespace::text ~ '^hookpost_' and relkind in ('r', 'i')";
         self.one(sql, &[]).await
     }
 

@@ -88,9 +88,13 @@ impl Database {
 
     /// The same on a server of the test's own.
     pub async fn outbox_on(cluster: &Cluster) -> Self {
+        Self::outbox_named(cluster, "app").await
+    }
+
+    pub async fn outbox_named(cluster: &Cluster, name: &str) -> Self {
         let owner = Role::Owner.name();
-        cluster.psql("postgres", &format!("create database app owner {owner}"));
-        Self::open(cluster, "app").await.with_outbox().await
+        cluster.psql("postgres", &format!("create database {name} owner {owner}"));
+        Self::open(cluster, name).await.with_outbox().await
     }
 
     async fn with_outbox(self) -> Self {

@@ -1,5 +1,6 @@
-//! An ordered webhook in the fault run. One writer emits numbers under several keys, and now and then
-//! pauses and recovers the webhook. The receiver notes each breach of the order.
+//! An ordered webhook in the fault run. One writer emits numbers under several keys. If it does so in
+//! Hookpost's own database, it now and then pauses and recovers the webhook. The receiver notes each
+//! breach of the order.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -16,6 +17,8 @@ use super::writers::execute;
 use crate::support::{Peer, Sql, Wire, until};
 
 const KEYS: usize = 8;
+const SCHEMA: &str = "create table ordered_ledger (n integer primary key);
+                      grant select, insert on ordered_ledger to public";
 
 #[derive(Default)]
 struct Record {
@@ -51,6 +54,8 @@ impl Record {
 }
 
 pub struct Ordered {
+    account: String,
+    can_pause: bool,
     record: Arc<Mutex<Record>>,
     stop: CancellationToken,
     writer: JoinHandle<(usize, usize)>,
@@ -58,23 +63,46 @@ pub struct Ordered {
 }
 
 impl Ordered {
-    pub async fn start(owner: &Sql, url: watch::Receiver<Option<String>>, mut random: Rng) -> Self {
+    /// `hookpost` is the owner of Hookpost's database, and `own` that of the one at `url`.
+    pub async fn start(
+        source: &str,
+        [hookpost, own]: [&Sql; 2],
+        url: watch::Receiver<Option<String>>,
+        mut random: Rng,
+    ) -> Self {
         let (record, stop) = (Arc::<Mutex<Record>>::default(), CancellationToken::new());
         let (shared, writers_random) = (record.clone(), random.fork());
         let receiver = Wire::start(move |peer| receive(peer, shared.clone(), random.fork())).await;
-        let sql = r#"select hookpost.create_webhook('ordered', $1, ordered => true, template => '"{{data}}"')"#;
-        owner.row(sql, &[&receiver.url()]).await;
+        let account = format!("ordered {source}");
+        let sql =
+            r#"select hookpost.create_webhook($1, $2, ordered => true, template => '"{{data}}"')"#;
+        hookpost.row(sql, &[&account, &receiver.url()]).await;
+        own.run(SCHEMA).await;
+        let sql = "select to_regclass('hookpost.webhooks') is not null";
+        let can_pause = own.one(sql, &[]).await;
         Self {
-            writer: tokio::spawn(write(url, writers_random, stop.clone())),
+            writer: tokio::spawn(write(
+                account.clone(),
+                can_pause,
+                url,
+                writers_random,
+                stop.clone(),
+            )),
+            account,
+            can_pause,
             record,
             stop,
             _receiver: receiver,
         }
     }
 
+    pub fn stop(&self) {
+        self.stop.cancel();
+    }
+
     /// A worker that freezes just as it writes a request sends it when it wakes, and nothing can stop that.
     pub async fn finish(&mut self, freezes: usize) {
-        self.stop.cancel();
+        self.stop();
         until("the ordered webhook's open requests to end", async || {
             self.writer.is_finished()
         })
@@ -88,11 +116,12 @@ impl Ordered {
         }
         let record = self.record.lock().unwrap();
         println!(
-            "{emitted} ordered events, {pauses} pauses, {} late repeats",
-            record.late_repeats
+            "{}: {emitted} events, {pauses} pauses, {} late repeats",
+            self.account, record.late_repeats
         );
         assert_eq!(record.breaches, [""; 0]);
-        assert!(pauses > 0 && record.late_repeats <= freezes * KEYS);
+        assert_eq!(pauses > 0, self.can_pause);
+        assert!(record.late_repeats <= freezes * KEYS);
     }
 }
 
@@ -114,11 +143,13 @@ async fn receive(mut peer: Peer, record: Arc<Mutex<Record>>, mut random: Rng) ->
 
 /// Returns how many events it has emitted, and how often it has paused the webhook.
 async fn write(
+    account: String,
+    can_pause: bool,
     url: watch::Receiver<Option<String>>,
     mut random: Rng,
     stop: CancellationToken,
 ) -> (usize, usize) {
-    const OF_WEBHOOK: &str = "from hookpost.webhooks where account = 'ordered'";
+    let of_webhook = format!("from hookpost.webhooks where account = '{account}'");
     // Each statement may be repeated, so a lost answer leaves no doubt. Says whether it gave a row.
     let mut connection = None;
     let mut run = async |sql: String| loop {
@@ -140,27 +171,41 @@ async fn write(
     };
     let (mut emitted, mut pauses) = (0, 0);
     while !stop.is_cancelled() {
-        for is_paused in [false, true] {
+        for is_paused in [false, can_pause] {
             if is_paused {
-                run(format!("select hookpost.pause_webhook(id) {OF_WEBHOOK}")).await;
+                run(format!("select hookpost.pause_webhook(id) {of_webhook}")).await;
                 pauses += 1;
             }
             for _ in 0..random.u8(1..if is_paused { 5 } else { 40 }) {
-                run(format!(
-                    "select hookpost.emit('ordered', 'a', to_jsonb(n), 'ordered ' || n, ordering_key => (n % {KEYS})::text)
-                     from generate_series({emitted}, {emitted} + 2) n"
-                ))
-                .await;
+                if stop.is_cancelled() {
+                    break;
+                }
+                run(emit_three(&account, emitted)).await;
                 emitted += 3;
             }
+        }
+        if !can_pause {
+            continue;
         }
         // A request that is open at a pause is not retried, so its end comes before the recovery.
         let is_open = format!(
             "select from hookpost.deliveries
-             where account = 'ordered' and status = 'pending' and (select status = 'paused' {OF_WEBHOOK})"
+             where account = '{account}' and status = 'pending' and (select status = 'paused' {of_webhook})"
         );
         while run(is_open.clone()).await {}
-        run(format!("select hookpost.resume_webhook(id) {OF_WEBHOOK}; select hookpost.recover(id) {OF_WEBHOOK}")).await;
+        run(format!("select hookpost.resume_webhook(id) {of_webhook}; select hookpost.recover(id) {of_webhook}")).await;
     }
     (emitted, pauses)
+}
+
+/// The ledger keeps a repeat of the statement from emitting again, which would count as storing twice.
+/// The writer never goes back, so no crash may undo a commit that it was told of.
+fn emit_three(account: &str, first: usize) -> String {
+    format!(
+        "set local synchronous_commit = on;
+         with new as (
+           insert into ordered_ledger select generate_series({first}, {first} + 2) on conflict do nothing returning n
+         )
+         select hookpost.emit('{account}', 'a', to_jsonb(n), 'ordered ' || n, ordering_key => (n % {KEYS})::text) from new"
+    )
 }

@@ -2,24 +2,29 @@
 //! faults strike at random. `docs/internals/reliability.md` says how to make it long.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use nix::sys::signal::Signal;
+use tokio::task::JoinSet;
 use tokio::time::sleep;
 
+use super::arrivals::{self, Hold};
 use super::link::Break;
-use super::ordered::Ordered;
+use super::outbox::{Commits, Outbox};
 use super::servers::Servers;
-use super::verdict::judge;
-use super::writers::{self, ACCOUNTS, Writers};
-use crate::support::{
-    HOUR, KEY, MailServer, Metrics, Peer, Process, Role, Tally, Wire, eventually, hookpost,
-    number_from_env, until,
-};
+use super::source::Source;
+use super::verdict::{judge_duplicates, judge_events};
+use super::worker::{Worker, concurrency};
+use super::writers::Load;
+use crate::support::{HOUR, MailServer, Peer, Role, Wire, eventually, number_from_env, until};
 
 const WORKERS: usize = 3;
+/// The faults of each kind strike them in turn.
+const OUTBOXES: [(&str, Commits); 2] = [
+    ("asynchronous", Commits::Asynchronous),
+    ("synchronous", Commits::Synchronous),
+];
 /// The default request timeout, the 20 seconds that a lease adds, and two more.
 const PAST_A_LEASE: Duration = Duration::from_secs(32);
 const PAST_A_LOCK_TIMEOUT: Duration = Duration::from_secs(6);
@@ -37,10 +42,13 @@ enum Fault {
     MailDown,
     ClockStep,
     LockedTable,
+    OutboxCrash,
+    OutboxCut,
+    OutboxSilence,
 }
 
 impl Fault {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 12] = [
         Self::Kill,
         Self::Freeze,
         Self::Crash,
@@ -50,106 +58,109 @@ impl Fault {
         Self::MailDown,
         Self::ClockStep,
         Self::LockedTable,
+        Self::OutboxCrash,
+        Self::OutboxCut,
+        Self::OutboxSilence,
     ];
-}
 
-fn concurrency() -> usize {
-    number_from_env("HOOKPOST_TEST_CONCURRENCY", 32) as usize
-}
-
-struct Worker {
-    process: Process,
-    metrics: Metrics,
-}
-
-impl Worker {
-    async fn start(servers: &Servers, smtp: &MailServer) -> Self {
-        let mut command = hookpost(&["worker", "--metrics-listen", "0"]);
-        command
-            .args(["--concurrency", &concurrency().to_string()])
-            .args(["--smtp-url", &smtp.smtp_url()])
-            .args(["--encryption-key", KEY.text])
-            .args(["--mail-from", "hooks@example.com"])
-            .env("DATABASE_URL", servers.worker_url());
-        let process = Process::spawn(command);
-        process.wait_for_log("worker started").await;
-        let metrics = Metrics::of(&process).await;
-        Self { process, metrics }
+    fn is_of_an_outbox(self) -> bool {
+        matches!(
+            self,
+            Self::OutboxCrash | Self::OutboxCut | Self::OutboxSilence
+        )
     }
 
-    async fn wait_for_a_success(&self) {
-        let successes = async || self.metrics.attempts("2xx").await;
-        let before = successes().await;
-        until("a worker to send again", async || {
-            successes().await > before
-        })
-        .await;
+    fn can_interrupt_a_batch(self) -> bool {
+        !matches!(self, Self::MailDown | Self::ClockStep | Self::LockedTable)
     }
 }
 
 struct Run {
     random: Rng,
-    writers: Writers,
-    ordered: Ordered,
+    /// One for each outbox, and then that of Hookpost's own database.
+    sources: Vec<Source>,
     running: Vec<Worker>,
     /// With the time to thaw each.
     frozen: VecDeque<(Worker, Instant)>,
     servers: Servers,
-    tally: Arc<Tally>,
+    outboxes: Vec<Outbox>,
     smtp: MailServer,
     is_mail_down: bool,
     gone: Wire,
-    /// For each fault, the time until an event that was emitted after it arrived.
-    outages: BTreeMap<Fault, Vec<Duration>>,
+    struck: Vec<Fault>,
+    /// For each fault, the time until an event arrived that was emitted after it, in the outbox that
+    /// it struck or else in Hookpost's own database.
+    outages: JoinSet<(Fault, Duration)>,
 }
 
 impl Run {
     async fn start(seed: u64, rate: usize) -> Self {
         let mut random = Rng::with_seed(seed);
         let servers = Servers::start().await;
-        let tally = Arc::new(Tally::unsteady(random.fork()).await);
-        let setup = format!(
-            "{};
-             update hookpost.settings set allowed_networks = '{{127.0.0.1}}',
-               retry_schedule = array_fill(interval '1 second', '{{100}}');
-             select hookpost.create_webhook(n::text, '{}') from generate_series(0, {ACCOUNTS} - 1) n",
-            writers::SCHEMA,
-            tally.url()
-        );
         let owner = servers.connect(Role::Owner).await;
-        owner.run(&setup).await;
+        let setup = "update hookpost.settings set allowed_networks = '{127.0.0.1}',
+                       retry_schedule = array_fill(interval '1 second', '{100}')";
+        owner.run(setup).await;
+        arrivals::watch(&owner).await;
+        let mut outboxes = Vec::new();
+        for (_, commits) in OUTBOXES {
+            outboxes.push(Outbox::start(commits).await);
+        }
         let smtp = MailServer::start().await;
         let mut running = Vec::new();
         for _ in 0..WORKERS {
-            running.push(Worker::start(&servers, &smtp).await);
+            running.push(Worker::start(&servers, &outboxes, &smtp).await);
         }
+
+        let load = |writers| Load {
+            writers,
+            rate: rate * writers / 8,
+        };
+        let mut sources = Vec::new();
+        for ((name, _), outbox) in OUTBOXES.into_iter().zip(&outboxes) {
+            let owners = [&owner, &outbox.connect().await];
+            sources.push(Source::start(name, owners, &outbox.app_url, load(2), &mut random).await);
+        }
+        let url = &servers.app_url;
+        sources.push(Source::start("direct", [&owner; 2], url, load(4), &mut random).await);
         let gone = b"HTTP/1.1 410 Gone\r\nContent-Length: 0\r\n\r\n";
         Self {
-            writers: Writers::start(&servers.app_url, &tally, rate, &mut random),
-            ordered: Ordered::start(&owner, servers.app_url.subscribe(), random.fork()).await,
             random,
+            sources,
             running,
             frozen: VecDeque::new(),
             servers,
-            tally,
+            outboxes,
             smtp,
             is_mail_down: false,
             gone: Wire::start(|peer: Peer| peer.always(gone)).await,
-            outages: BTreeMap::new(),
+            struck: Vec::new(),
+            outages: JoinSet::new(),
         }
     }
 
-    /// Returns once new events arrive again. A frozen worker, a lease that is running out and a
-    /// mail server that is down last into the faults that follow.
+    /// Returns once events that are emitted in Hookpost's own database arrive again. A frozen worker,
+    /// a lease that is running out, a mail server that is down and an outbox that the workers have yet
+    /// to get back to last into the faults that follow.
     async fn strike(&mut self, fault: Fault) {
         sleep(Duration::from_millis(self.random.u64(..1000))).await;
         let needs_one_more = fault == Fault::Freeze && self.running.len() == 1;
         self.thaw(needs_one_more.into()).await;
         let was_mail_down = self.is_mail_down;
-        let victim = self.random.u8(..) as usize % self.running.len();
-        // The first of each kind is sure to hit open requests; the others take their chance.
+        let mut victim = self.random.u8(..) as usize % self.running.len();
+        let outbox = self.count(fault) % OUTBOXES.len();
+        let mut held_batches = None;
+        // The first of each kind is sure to hit a batch and open requests; the others take their chance.
         if self.count(fault) == 0 {
-            self.tally.hold(true);
+            if fault.can_interrupt_a_batch() {
+                let hold = Hold::begin(self.servers.connect(Role::Superuser).await).await;
+                victim = self.worker_with_a_batch(&hold).await;
+                held_batches = Some(hold);
+            }
+            if fault.is_of_an_outbox() {
+                self.outboxes[outbox].wait_for_a_batch().await;
+            }
+            self.hold_requests(true);
             let metrics = &self.running[victim].metrics;
             until("open requests", async || {
                 metrics.value("hookpost_open_requests").await > Some(0.0)
@@ -157,7 +168,7 @@ impl Run {
             .await;
         }
 
-        println!("{fault:?} after {} events", self.writers.committed());
+        println!("{fault:?} after {} events", self.committed());
         let start = Instant::now();
         match fault {
             Fault::Kill => drop(self.running.swap_remove(victim)),
@@ -172,26 +183,61 @@ impl Run {
             Fault::MailDown => self.pause_a_webhook_without_mail_server().await,
             Fault::ClockStep => self.step_the_clock().await,
             Fault::LockedTable => self.lock_the_log().await,
+            Fault::OutboxCrash => self.outboxes[outbox].crash(),
+            Fault::OutboxCut => self.outboxes[outbox].link.break_connections(Break::Cut),
+            Fault::OutboxSilence => self.outboxes[outbox].link.break_connections(Break::Silence),
         }
-        self.tally.hold(false);
-        let marker = self.writers.next_number();
+        self.struck.push(fault);
+        self.hold_requests(false);
+        drop(held_batches);
+        let direct = &self.sources[OUTBOXES.len()];
+        let measured = if fault.is_of_an_outbox() {
+            &self.sources[outbox]
+        } else {
+            direct
+        };
+        let (recovery, direct_event) = (measured.new_event(), direct.new_event());
+        self.outages.spawn(async move {
+            recovery.await;
+            (fault, start.elapsed())
+        });
         match fault {
             Fault::Kill => {
-                let successor = Worker::start(&self.servers, &self.smtp).await;
+                let successor = Worker::start(&self.servers, &self.outboxes, &self.smtp).await;
                 self.running.push(successor);
             }
             Fault::Crash => self.servers.restart_primary().await,
             Fault::Promotion => self.servers.promote_standby().await,
+            Fault::OutboxCrash => {
+                // One outbox that is away delays no other.
+                self.sources[1 - outbox].new_event().await;
+                self.outboxes[outbox].restart();
+            }
             _ => {}
         }
-        until("a new event", async || self.tally.highest() >= Some(marker)).await;
-        self.outages.entry(fault).or_default().push(start.elapsed());
+        direct_event.await;
 
         if fault == Fault::Promotion {
             self.servers.rebuild_standby().await;
         }
         if was_mail_down {
             self.bring_mail_up().await;
+        }
+    }
+
+    async fn worker_with_a_batch(&self, hold: &Hold) -> usize {
+        eventually("a worker with a batch", async || {
+            let names = hold.workers().await;
+            self.running
+                .iter()
+                .position(|worker| names.contains(&worker.name))
+        })
+        .await
+    }
+
+    fn hold_requests(&self, is_held: bool) {
+        for source in &self.sources {
+            source.tally.hold(is_held);
         }
     }
 
@@ -225,7 +271,7 @@ impl Run {
     async fn lock_the_log(&self) {
         let owner = self.servers.connect(Role::Owner).await;
         owner.run("begin; lock hookpost_private.deliveries").await;
-        self.tally.hold(false);
+        self.hold_requests(false);
         sleep(PAST_A_LOCK_TIMEOUT).await;
         owner.run("commit").await;
     }
@@ -248,7 +294,45 @@ impl Run {
     }
 
     fn count(&self, fault: Fault) -> usize {
-        self.outages.get(&fault).map_or(0, Vec::len)
+        self.struck.iter().filter(|&&kind| kind == fault).count()
+    }
+
+    fn committed(&self) -> usize {
+        self.sources
+            .iter()
+            .map(|source| source.writers.committed())
+            .sum()
+    }
+
+    /// Stops the writers, and compares what they committed with what arrived.
+    async fn check_events(&mut self) {
+        let freezes = self.count(Fault::Freeze);
+        let mut answers = Vec::new();
+        for source in &mut self.sources {
+            source.ordered.stop();
+            answers.push(source.writers.stop().await);
+        }
+        for source in &mut self.sources {
+            source.ordered.finish(freezes).await;
+        }
+        for outbox in &self.outboxes {
+            outbox.wait_until_empty().await;
+        }
+
+        let owner = self.servers.connect(Role::Owner).await;
+        let mut duplicates = Vec::new();
+        for (index, (source, answers)) in self.sources.iter().zip(&answers).enumerate() {
+            let (own, commits) = match self.outboxes.get(index) {
+                Some(outbox) => (&outbox.connect().await, outbox.commits),
+                None => (&owner, Commits::Synchronous),
+            };
+            duplicates.push(judge_events(source, [&owner, own], commits, answers).await);
+        }
+        arrivals::check(&owner).await;
+        let workers_hit = self.count(Fault::Kill) + freezes;
+        let servers_hit = self.count(Fault::Crash) + self.count(Fault::Promotion);
+        let in_flight = [workers_hit, servers_hit * WORKERS].map(|workers| workers * concurrency());
+        judge_duplicates(&owner, &duplicates, in_flight).await;
     }
 
     /// Each pause has given its contact a mail. A repeated one has the same Message-ID.
@@ -268,8 +352,13 @@ impl Run {
         println!("{pauses} pauses, {} mails", mails.len());
     }
 
-    fn print_outages(&mut self) {
-        for (fault, times) in &mut self.outages {
+    /// Waits for those that have yet to end.
+    async fn print_outages(&mut self) {
+        let mut outages = BTreeMap::<_, Vec<_>>::new();
+        for (fault, time) in std::mem::take(&mut self.outages).join_all().await {
+            outages.entry(fault).or_default().push(time);
+        }
+        for (fault, mut times) in outages {
             times.sort();
             let (count, median) = (times.len(), times[times.len() / 2]);
             let most = times[count - 1];
@@ -289,13 +378,11 @@ async fn run_and_judge(faults: u64, events: u64, rate: u64) {
     let mut run = Run::start(seed, rate).await;
     let start = Instant::now();
 
-    let mut struck = 0;
-    while struck < faults || run.writers.committed() < events {
+    while run.struck.len() < faults || run.committed() < events {
         let mut round = Fault::ALL;
         run.random.shuffle(&mut round);
         for fault in round {
             run.strike(fault).await;
-            struck += 1;
         }
     }
     run.thaw(WORKERS).await;
@@ -303,16 +390,11 @@ async fn run_and_judge(faults: u64, events: u64, rate: u64) {
     for worker in &run.running {
         worker.wait_for_a_success().await;
     }
-    let answers = run.writers.stop().await;
 
+    let struck = run.struck.len();
     println!("seed {seed}: {struck} faults in {:.0?}", start.elapsed());
-    run.print_outages();
-    run.ordered.finish(run.count(Fault::Freeze)).await;
-    let workers_hit = run.count(Fault::Kill) + run.count(Fault::Freeze);
-    let servers_hit = run.count(Fault::Crash) + run.count(Fault::Promotion);
-    let in_flight = [workers_hit, servers_hit * WORKERS].map(|workers| workers * concurrency());
-    let owner = run.servers.connect(Role::Owner).await;
-    judge(&owner, &run.tally, &answers, in_flight).await;
+    run.print_outages().await;
+    run.check_events().await;
     run.check_mail().await;
     for worker in &run.running {
         worker.process.stop().await;
@@ -321,11 +403,11 @@ async fn run_and_judge(faults: u64, events: u64, rate: u64) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_committed_event_arrives_and_no_other() {
-    run_and_judge(9, 1000, 80).await;
+    run_and_judge(12, 1000, 160).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "full: strikes with each fault four times"]
 async fn a_long_run_of_faults_loses_no_event() {
-    run_and_judge(36, 10_000, 100).await;
+    run_and_judge(48, 10_000, 200).await;
 }

@@ -1,62 +1,87 @@
 //! Comparing what was committed, what arrived and what the log says.
 
+use super::outbox::Commits;
+use super::source::Source;
 use super::writers::Answers;
-use crate::support::{Sql, Tally};
+use crate::support::Sql;
 
-/// `of_workers` is the most requests that can have been open at the faults of workers, and
-/// `of_servers` at those of the database.
-pub async fn judge(
-    db: &Sql,
-    tally: &Tally,
+/// Requests beyond the first for an event.
+pub struct Duplicates {
+    all: usize,
+    unlogged: usize,
+}
+
+/// The source's events that arrived are those in the ledger of its `own` database.
+pub async fn judge_events(
+    source: &Source,
+    [hookpost, own]: [&Sql; 2],
+    commits: Commits,
     answers: &Answers,
-    [of_workers, of_servers]: [usize; 2],
-) {
+) -> Duplicates {
+    let Source { name, tally, .. } = source;
     let sql = "select generate_series(first, last) n from ledger order by n";
-    let committed: Vec<i32> = db.all(sql, &[]).await;
+    let committed: Vec<i32> = own.all(sql, &[]).await;
     let is_committed = |number: usize| committed.binary_search(&(number as i32)).is_ok();
     let told_committed = answers.committed.iter().cloned().flatten();
     let rolled_back = answers.rolled_back.iter().cloned().flatten();
+    let undone = told_committed.clone().filter(|&n| !is_committed(n)).count();
     assert!(
-        told_committed.clone().all(is_committed) && !rolled_back.clone().any(is_committed),
+        (undone == 0 || commits == Commits::Asynchronous) && !rolled_back.clone().any(is_committed),
         "PostgreSQL itself has not kept its word"
     );
 
+    let of_source = format!("hookpost.deliveries where account like '{name} %'");
+    let stored = hookpost.count(&of_source).await as usize;
+    assert_eq!(stored, committed.len(), "{name}: stored, and committed");
     tally.wait_for(committed.len()).await;
-    let sql = "select not exists (select from hookpost.deliveries where status = 'pending')";
-    db.wait_for(sql, &[]).await;
+    let sql = format!("select not exists (select from {of_source} and status = 'pending')");
+    hookpost.wait_for(&sql, &[]).await;
     let counts = tally.counts();
     let arrived = (0..counts.len()).filter(|&number| counts[number] > 0);
     let uncommitted: Vec<_> = arrived.clone().filter(|&n| !is_committed(n)).collect();
     assert_eq!(uncommitted, [0; 0], "these arrived without a commit");
-    let logged = db
-        .count("hookpost.deliveries where status = 'succeeded' and account <> 'ordered'")
+    let logged = hookpost
+        .count(&format!("{of_source} and status = 'succeeded'"))
         .await;
     assert_eq!([arrived.count(), logged as usize], [committed.len(); 2]);
 
-    let duplicates = tally.requests() - committed.len();
+    let all = tally.requests() - committed.len();
+    let unlogged = unlogged_arrivals(hookpost, name, &counts).await;
+    println!(
+        "{name}: {} committed ({} without an answer to COMMIT), {} rolled back, {undone} undone \
+         by a crash, {all} duplicates ({unlogged} not in the log)",
+        committed.len(),
+        committed.len() + undone - told_committed.count(),
+        rolled_back.count(),
+    );
+    Duplicates { all, unlogged }
+}
+
+/// `of_workers` is the most requests that can have been open at the faults of workers, and
+/// `of_servers` at those of Hookpost's database. The faults of an outbox excuse none.
+pub async fn judge_duplicates(
+    db: &Sql,
+    duplicates: &[Duplicates],
+    [of_workers, of_servers]: [usize; 2],
+) {
+    let all: usize = duplicates.iter().map(|of_source| of_source.all).sum();
+    let unlogged: usize = duplicates.iter().map(|of_source| of_source.unlogged).sum();
     let interrupted = db
         .count("hookpost.attempts where error = 'interrupted'")
         .await;
     let timed_out = db
         .count("hookpost.attempts where error like 'timeout%'")
         .await;
-    let unlogged = unlogged_arrivals(db, &counts).await;
-    println!(
-        "{} committed ({} without an answer to COMMIT), {} rolled back, {duplicates} duplicates \
-         ({unlogged} not in the log), {interrupted} interrupted, {timed_out} timed out",
-        committed.len(),
-        committed.len() - told_committed.count(),
-        rolled_back.count(),
-    );
+    println!("{all} duplicates, {interrupted} interrupted, {timed_out} timed out");
     assert!(interrupted > 0, "no fault has hit a request");
     // A request that times out on a loaded machine is rightly repeated too.
-    assert!(duplicates <= of_workers + of_servers + timed_out as usize);
+    assert!(all <= of_workers + of_servers + timed_out as usize);
     // Only a crash of the database can lose a claim, and with it the trace of its request.
     assert!(unlogged <= of_servers);
 }
 
 /// How many more times events arrived than their logged attempts account for.
-async fn unlogged_arrivals(db: &Sql, counts: &[u32]) -> usize {
+async fn unlogged_arrivals(db: &Sql, source: &str, counts: &[u32]) -> usize {
     let (repeated, times): (Vec<_>, Vec<_>) = (0..)
         .zip(counts)
         .filter(|(_, count)| **count > 1)
@@ -67,8 +92,8 @@ async fn unlogged_arrivals(db: &Sql, counts: &[u32]) -> usize {
                join (
                  select d.event_id, count(*) as attempts
                  from hookpost.deliveries d join hookpost.attempts a on a.delivery_id = d.id
-                 where d.event_id = any ($1) and a.status_code is distinct from 503
+                 where d.event_id = any ($1) and d.account like $3 || ' %' and a.status_code is distinct from 503
                  group by d.event_id
                ) l using (event_id)";
-    db.one::<i64>(sql, &[&repeated, &times]).await as usize
+    db.one::<i64>(sql, &[&repeated, &times, &source]).await as usize
 }

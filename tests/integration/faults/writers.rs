@@ -20,8 +20,14 @@ pub const ACCOUNTS: usize = 20;
 pub const SCHEMA: &str = "create table ledger (first integer, last integer);
                           grant insert on ledger to public";
 
-const WRITERS: u32 = 4;
 const TRANSACTIONS_A_SECOND: u32 = 20;
+
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub writers: usize,
+    /// About how many events they emit a second, together.
+    pub rate: usize,
+}
 
 /// What the writers were told.
 #[derive(Default)]
@@ -43,18 +49,19 @@ pub struct Writers {
 }
 
 impl Writers {
-    /// Together they emit about `rate` events a second. They rest while the receiver is far
-    /// behind, so that a slow machine only makes the run longer.
+    /// They rest while the receiver is far behind, so that a slow machine only makes the run longer.
     pub fn start(
+        source: &'static str,
         url: &watch::Sender<Option<String>>,
         tally: &Arc<Tally>,
-        rate: usize,
+        Load { writers, rate }: Load,
         random: &mut Rng,
     ) -> Self {
         let progress = Arc::new(Progress::default());
-        let writers = (0..WRITERS).map(|_| Writer {
+        let writers = (0..writers).map(|_| Writer {
+            source,
             url: url.subscribe(),
-            largest: 2 * rate.div_ceil((WRITERS * TRANSACTIONS_A_SECOND) as usize),
+            largest: 2 * rate.div_ceil(writers * TRANSACTIONS_A_SECOND as usize),
             tally: tally.clone(),
             most_ahead: 1000 + 5 * rate,
             random: random.fork(),
@@ -88,6 +95,7 @@ impl Writers {
 }
 
 struct Writer {
+    source: &'static str,
     url: watch::Receiver<Option<String>>,
     largest: usize,
     tally: Arc<Tally>,
@@ -150,10 +158,10 @@ impl Writer {
     fn emit(&mut self) -> (Range<usize>, String) {
         let count = self.random.usize(1..=self.largest);
         let first = self.progress.next.fetch_add(count, Ordering::SeqCst);
-        let last = first + count - 1;
+        let (last, source) = (first + count - 1, self.source);
         let sql = format!(
             "insert into ledger values ({first}, {last});
-             select count(hookpost.emit((n % {ACCOUNTS})::text, 'a', to_jsonb(n), event_id => n::text))
+             select count(hookpost.emit('{source} ' || n % {ACCOUNTS}, 'a', to_jsonb(n), event_id => n::text))
              from generate_series({first}, {last}) n;"
         );
         (first..last + 1, sql)

@@ -10,7 +10,7 @@ create or replace function hookpost_outbox.next_events(floor bigint, out seqs bi
 language plpgsql
 as $$
 declare
-  most_events constant integer := 1000;
+  most_events constant integer := 3000;
   most_bytes constant integer := 1048576;
 begin
   select array_agg(e.seq order by e.seq) filter (where e.bytes_before < most_bytes), count(*) = most_events or max(e.bytes_before) >= most_bytes
@@ -18,7 +18,7 @@ begin
   from (
     select e.seq, sum(e.bytes) over (order by e.seq) - e.bytes as bytes_before
     from (
-      select e.seq, octet_length(e.data) + coalesce(octet_length(e.other_versions), 0) as bytes
+      select e.seq, octet_length(e.data) + coalesce(octet_length(e.other_versions), 0) + coalesce(octet_length(e.resource_url), 0) as bytes
       from hookpost_outbox.events e
       where e.seq > floor
       order by e.seq

@@ -159,12 +159,12 @@ async fn a_repeated_call_waits_for_the_standby_too() {
 }
 
 #[tokio::test]
-async fn a_batch_has_a_thousand_events_or_about_a_mebibyte() {
+async fn a_batch_has_three_thousand_events_or_about_a_mebibyte() {
     let (_app, outbox, mover) = by_hand().await;
     let emit =
         "select hookpost.emit('acme', 'a', to_jsonb(repeat('x', $1))) from generate_series(1, $2)";
 
-    for (bytes, count, batches) in [(1, 2001, &[1000, 1000, 1][..]), (400_000, 7, &[3, 3, 1])] {
+    for (bytes, count, batches) in [(1, 3001, &[3000, 1][..]), (400_000, 7, &[3, 3, 1])] {
         outbox.rows(emit, &[&bytes, &count]).await;
 
         assert_eq!(mover.move_all().await, batches);
@@ -232,9 +232,9 @@ async fn the_rows_that_an_old_snapshot_keeps_are_not_walked() {
     )
     .await;
     outbox
-        .run("select hookpost.emit('acme', 'a', '{}') from generate_series(1, 3000)")
+        .run("select hookpost.emit('acme', 'a', '{}') from generate_series(1, 6000)")
         .await;
-    assert_eq!(mover.move_all().await, [1000; 3]);
+    assert_eq!(mover.move_all().await, [3000; 2]);
     emit_named(&outbox, &["b"]).await;
 
     let work = async {

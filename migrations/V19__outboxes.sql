@@ -1,5 +1,5 @@
--- sql/ makes these again, with other arguments.
-drop routine if exists hookpost_private.measure_versions, hookpost_private.id_hash;
+-- sql/ makes it again, with another name for its argument.
+drop routine if exists hookpost_private.id_hash;
 
 -- An event as it comes from an outbox. `data` and `other_versions` are as PostgreSQL prints a jsonb.
 create type hookpost_private.outbox_event as (
@@ -7,12 +7,14 @@ create type hookpost_private.outbox_event as (
   ordering_key text, traceparent text, data text
 );
 
--- The batches that have arrived from outboxes. `acknowledged_at` is when the outbox was first known to have dropped one.
+-- The batches that have come from outboxes. `done` counts the events that were stored or refused, and `acknowledged_at` is
+-- when the outbox was first known to have dropped the batch.
 create table hookpost_private.receipts (
   batch uuid primary key,
   arrived_at timestamptz not null default clock_timestamp(),
   acknowledged_at timestamptz,
-  refusals jsonb
+  done integer not null default 0,
+  refusals jsonb not null default '{}'
 ) with (vacuum_truncate = off);
 create index receipts_expiring on hookpost_private.receipts (acknowledged_at) where acknowledged_at is not null;
 

@@ -1,6 +1,9 @@
 -- Emitting into an outbox. It refuses what a full installation's `emit` refuses without reading a table; the rest
 -- is judged on arrival. Each transaction sets up the expressions that it reaches, so the usual event reaches few.
 
+-- For `measure_versions`. Only Hookpost's database knows what is declared.
+create or replace function hookpost_outbox.require_declared(event text, version text) returns void language sql begin atomic end;
+
 -- grant: app
 create or replace function hookpost.emit(
   account text,
@@ -40,7 +43,7 @@ begin
     printed := coalesce(printed, data::text);
     other_versions := nullif(nullif(other_versions, 'null'), '{}');
     if other_versions is not null then
-      perform hookpost_outbox.measure_versions(other_versions, version, 1048576 - size);
+      perform hookpost_outbox.measure_versions(other_versions, event, version, 1048576 - size);
     end if;
   end if;
   if ordering_key is not null then

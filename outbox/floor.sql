@@ -8,11 +8,16 @@ language sql
 stable
 return hookpost_outbox.this_database() || ' ' || extract(epoch from pg_postmaster_start_time())::text;
 
+-- Nor does a floor hold once someone has set the sequence back.
+create or replace function hookpost_outbox.holds(last hookpost_outbox.floor)
+returns boolean
+language sql
+return (last).server = hookpost_outbox.this_server() and (last).noted_seq <= pg_sequence_last_value('hookpost_outbox.event_seq');
+
 create or replace function hookpost_outbox.floor_of(last hookpost_outbox.floor)
 returns bigint
 language sql
-stable
-return case when (last).server = hookpost_outbox.this_server() then (last).seq else 0 end;
+return case when hookpost_outbox.holds(last) then (last).seq else 0 end;
 
 -- The floor that holds once all events are gone that a later statement sees. Call it before the transaction writes.
 --
@@ -23,7 +28,7 @@ returns hookpost_outbox.floor
 language plpgsql
 as $$
 declare
-  is_ours boolean := last.server = hookpost_outbox.this_server() and not hookpost_outbox.has_citus();
+  is_ours boolean := hookpost_outbox.holds(last) and not hookpost_outbox.has_citus();
 begin
   if is_ours and last.noted_by >= pg_snapshot_xmin(pg_current_snapshot()) then
     return last;

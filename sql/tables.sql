@@ -249,7 +249,8 @@ CREATE TABLE receipts (
   batch uuid NOT NULL PRIMARY KEY,
   arrived_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   acknowledged_at timestamptz,
-  refusals jsonb
+  done integer NOT NULL DEFAULT 0,
+  refusals jsonb NOT NULL DEFAULT '{}'::jsonb
 ) WITH (vacuum_truncate=off);
 CREATE INDEX receipts_expiring ON receipts (acknowledged_at) WHERE acknowledged_at IS NOT NULL;
 CREATE TABLE recoveries (

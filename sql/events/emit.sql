@@ -51,10 +51,7 @@ begin
 
   if num_nonnulls(other_versions, ordering_key, traceparent) > 0 then
     other_versions := nullif(nullif(other_versions, 'null'), '{}');
-    if other_versions is not null then
-      size := hookpost_private.measure_versions(other_versions, version, 1048576 - octet_length(compact));
-      perform hookpost_private.require_declared(event, other) from jsonb_object_keys(other_versions) other;
-    end if;
+    size := case when other_versions is not null then hookpost_private.measure_versions(other_versions, event, version, 1048576 - octet_length(compact)) end;
     ordering_key := hookpost_private.checked_ordering_key(ordering_key);
     traceparent := hookpost_private.valid_traceparent(traceparent);
   end if;

@@ -107,18 +107,24 @@ security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  gone integer := hookpost_private.account_key(account);
+  gone integer;
   webhooks uuid[];
 begin
+  -- Outboxes can have refused events of an account that is unknown here.
+  insert into hookpost_private.deleted_accounts (id_hash)
+  select hookpost_private.id_hash(hookpost_private.checked_id('account', account)) where exists (select from hookpost_private.outboxes)
+  on conflict (id_hash) do update set deleted_at = excluded.deleted_at;
+  if found and not exists (select from hookpost_private.accounts a where a.id = account) then
+    return false;
+  end if;
+
+  gone := hookpost_private.account_key(account);
   perform from hookpost_private.accounts a where a.key = gone for no key update;
   webhooks := array(select w.id from hookpost_private.webhooks w where w.account_key = gone and w.deleted_at is null order by w.key for no key update);
   -- First, so that the operator's events say no more of it.
   delete from hookpost_private.accounts a where a.key = gone;
   perform hookpost.delete_webhook(id) from unnest(webhooks) id;
   insert into hookpost_private.purges (account_key) values (gone);
-  insert into hookpost_private.deleted_accounts (id_hash)
-  select hookpost_private.id_hash(account) where exists (select from hookpost_private.outboxes)
-  on conflict (id_hash) do update set deleted_at = excluded.deleted_at;
   return true;
 end
 $$;

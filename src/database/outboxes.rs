@@ -4,6 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::Target;
 
+const SEVERAL: &str =
+    "this looks like several databases. Give one to a line, or URLs with commas between";
+
 #[derive(clap::Args)]
 pub struct OutboxArgs {
     /// An application's database that has an outbox; once for each. The variable takes them one to a line, or as URLs with commas between
@@ -19,31 +22,49 @@ pub struct OutboxArgs {
 impl OutboxArgs {
     /// Each with its name, which has no secret.
     pub fn targets(&self) -> Result<Vec<(String, Target)>> {
-        let urls = self.outbox_url.iter().flat_map(|given| split(given));
-        let parse = |(index, url): (usize, &str)| {
-            Target::parse(url).with_context(|| format!("--outbox-url, number {}", index + 1))
-        };
-        named(&urls.enumerate().map(parse).collect::<Result<Vec<_>>>()?)
+        targets(&self.outbox_url, Target::parse)
     }
 }
 
-/// Commas and spaces also occur within one connection string, so it ends only with its line or before another URL.
-fn split(given: &str) -> Vec<&str> {
+fn targets(given: &[String], parse: fn(&str) -> Result<Target>) -> Result<Vec<(String, Target)>> {
+    let lines = given.iter().flat_map(|given| given.lines());
+    let parse_one = |string: &str| {
+        ensure!(!is_several(string), SEVERAL);
+        let target = parse(string)?;
+        // Whatever else has run together would be shown as part of the name, with its password.
+        ensure!(!target.database().contains(['=', ':', '@']), SEVERAL);
+        Ok(target)
+    };
+    let parsed = lines.flat_map(split).enumerate().map(|(index, string)| {
+        parse_one(string).with_context(|| format!("--outbox-url, number {}", index + 1))
+    });
+    named(&parsed.collect::<Result<Vec<_>>>()?)
+}
+
+/// A line of URLs gives each of them, and any other is one string of libpq's pairs. Commas and
+/// spaces also occur within one URL, so it ends only where the next begins.
+fn split(line: &str) -> Vec<&str> {
     let is_of_scheme = |c: char| c.is_ascii_alphanumeric() || "+:".contains(c);
     let is_between = |c: char| c.is_whitespace() || ",;\"'".contains(c);
-    let mut strings = Vec::new();
-    for line in given.lines() {
-        let mut end = line.len();
-        let mut urls = Vec::new();
-        for (at, _) in line.rmatch_indices("://") {
-            let start = line[..at].trim_end_matches(is_of_scheme).len();
-            urls.push(line[start..end].trim_end_matches(is_between));
-            end = start;
-        }
-        strings.extend(Some(line[..end].trim()).filter(|rest| !rest.chars().all(is_between)));
-        strings.extend(urls.into_iter().rev());
+    let (mut urls, mut end) = (Vec::new(), line.len());
+    for (at, _) in line.rmatch_indices("://") {
+        let start = line[..at.min(end)].trim_end_matches(is_of_scheme).len();
+        urls.insert(0, line[start..end].trim_end_matches(is_between));
+        end = start;
     }
-    strings
+    match line[..end].chars().all(is_between) {
+        true => urls,
+        false => vec![line.trim()],
+    }
+}
+
+/// Pairs that follow a comma or repeat, where the last would win without a word.
+fn is_several(string: &str) -> bool {
+    let starts_pairs = |part: &str| {
+        let keys = ["host=", "dbname=", "user=", "password="];
+        keys.iter().any(|key| part.trim_start().starts_with(key))
+    };
+    string.split([',', ';']).skip(1).any(starts_pairs) || string.matches("dbname=").count() > 1
 }
 
 /// A name is `host:port/database`. Some poolers tell servers apart by the user alone, which is then part of it.
@@ -69,9 +90,29 @@ mod tests {
     use super::*;
 
     fn names(given: &[&str]) -> Result<Vec<String>> {
-        let urls = given.iter().flat_map(|given| split(given));
-        let targets = Vec::from_iter(urls.map(|url| Target::exactly(url).unwrap()));
-        Ok(named(&targets)?.into_iter().map(|(name, _)| name).collect())
+        let given = Vec::from_iter(given.iter().map(|given| given.to_string()));
+        let named = targets(&given, Target::exactly)?;
+        Ok(named.into_iter().map(|(name, _)| name).collect())
+    }
+
+    #[test]
+    fn strings_that_have_run_together_are_refused_without_their_passwords() {
+        for given in [
+            "postgres://u@a/x, host=b user=u password=SECRET",
+            "postgres://u@a/x host=b user=u password=SECRET",
+            "postgres://u@a/x?sslmode=require,password=SECRET host=b",
+            "host=a user=u dbname=x,host=b password=SECRET dbname=y",
+            "host=a user=u dbname=x host=b password=SECRET dbname=y",
+            "host=a user=u dbname=x,postgres://u:SECRET@b/y",
+        ] {
+            let refusal = format!("{:#}", names(&[given]).unwrap_err());
+
+            assert_eq!(
+                refusal,
+                format!("--outbox-url, number 1: {SEVERAL}"),
+                "{given}"
+            );
+        }
     }
 
     #[test]
@@ -96,7 +137,7 @@ mod tests {
         assert_eq!(
             names(&[
                 "postgres://u@a,b/x",
-                "host=c user=u dbname=y\nhost=d user=u"
+                "host=c user=u password='a://b' dbname=y\nhost=d user=u"
             ])
             .unwrap(),
             ["a:5432, b:5432/x", "c:5432/y", "d:5432/u"]

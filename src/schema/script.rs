@@ -28,6 +28,19 @@ const LOCK_VIEWS: &str = "for view_name, view_owner in
     execute format('alter view %s owner to %s', view_name, view_owner);
   end loop;";
 
+/// Since its release 15.20, PostgreSQL refuses to change a column's type while a function with a parsed body
+/// uses the table's row type. So those lose their bodies, until the files are loaded again.
+const FREE_ROW_TYPES: &str = "for definition in
+    select format('create or replace function %s(%s) returns %s language plpgsql as %L', p.oid::regproc,
+      pg_get_function_arguments(p.oid), pg_get_function_result(p.oid), 'begin raise exception ''Hookpost is being upgraded''; end')
+    from pg_catalog.pg_proc p
+    where p.pronamespace = to_regnamespace('hookpost_private') and p.prosqlbody is not null and exists (
+      select from pg_catalog.pg_class c where c.reltype = any (p.proargtypes) and c.relkind = 'r'
+    )
+  loop
+    execute definition;
+  end loop;";
+
 /// "hookpost" in ASCII.
 const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"hookpost");
 
@@ -165,12 +178,14 @@ end;
   applied jsonb := coalesce(({record})->'migrations', '{{}}');
   view_name regclass;
   view_owner regrole;
+  definition text;
 begin
 if applied->>'{name}' is null then
   {LOCK_VIEWS}
   if to_regclass('{private}.stored_settings') is not null then
     lock table {private}.stored_settings;
   end if;
+  {FREE_ROW_TYPES}
 {}  {}
 end if;
 end;

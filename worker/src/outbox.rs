@@ -188,6 +188,7 @@ impl Mover<'_> {
         Ok(self.outbox.try_rows(sql, &parameters, read).await?.pop())
     }
 
+    /// A costly batch takes several calls, between which other outboxes have their turn.
     async fn store(&mut self, batch: &Batch, give_up_at: Instant) -> Result<()> {
         let sql = "call hookpost_private.arrive($1, $2, $3, $4, $5, null)";
         let parameters = [
@@ -203,9 +204,10 @@ impl Mover<'_> {
             if Instant::now() >= give_up_at {
                 break;
             }
-            self.receipt = self.worker.database.answer(sql, &parameters).await?;
+            let answer: Option<Value> = self.worker.database.answer(sql, &parameters).await?;
+            self.receipt = answer.filter(|receipt| !receipt.is_null());
+            self.worker.wake.notify_one();
         }
-        self.worker.wake.notify_one();
         Ok(())
     }
 }

@@ -43,7 +43,7 @@ pub async fn examine_all(
     Ok(())
 }
 
-/// Its environment is compared only with one that is given.
+/// Its environment is compared with that of Hookpost's database. Without one, only the workers' flag counts.
 pub async fn examine(
     client: &Client,
     subject: &str,
@@ -59,9 +59,15 @@ pub async fn examine(
             .query_typed(sql, &[(&environment, Type::TEXT)])
             .await?;
     }
-    let sql = "select backlog, refused from hookpost_outbox.figures()";
+    let sql = "select backlog, refused, (select environment from hookpost.settings) from hookpost_outbox.figures()";
     let row = client.query_typed_one(sql, &[]).await?;
     let (backlog, refused): (i64, i64) = (row.get(0), row.get(1));
+    if let (None, Some(wanted)) = (environment, row.get::<_, Option<&str>>(2)) {
+        report.line(
+            "ok",
+            format!("{subject}It serves only workers with --environment {wanted}."),
+        );
+    }
     report.line(
         "ok",
         format!("{subject}Its backlog is {backlog} now, and it keeps {refused} refused events."),

@@ -17,9 +17,7 @@ begin
   lock table hookpost_private.stored_settings;
 
   -- Only on Citus. The new database has no such table to restore into.
-  if hookpost_private.has_citus() then
-    drop table hookpost_private.two_phase;
-  end if;
+  drop table if exists hookpost_private.two_phase;
 
   create function hookpost_private.refuse_writing() returns trigger language plpgsql as $$
   begin

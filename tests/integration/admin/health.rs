@@ -21,7 +21,8 @@ async fn an_idle_database_has_nothing_to_report() {
     assert_eq!(
         health,
         json!({"backlog": 0, "oldest_due_seconds": 0, "in_flight": 0, "failing_webhooks": 0, "paused_webhooks": 0,
-               "unsent_mails": 0, "workers_alive": 0, "broken_watches": 0, "sending_held": false, "warnings_held": false, "blocked": 0})
+               "unsent_mails": 0, "workers_alive": 0, "broken_watches": 0, "sending_held": false, "warnings_held": false, "blocked": 0,
+               "outboxes": []})
     );
 }
 

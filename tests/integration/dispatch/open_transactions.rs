@@ -71,6 +71,7 @@ left_open! {
     delete_event_type: "select hookpost.delete_event_type('invoice.paid')" => Sent,
     watch: "select hookpost.watch('invoices', 'bill', 'account', '{id}')" => Sent,
     unwatch: "select hookpost.unwatch('invoices')" => Sent,
+    forget_outbox: "select hookpost_private.note_outbox(null, 'a', null, null); select hookpost.forget_outbox('a')" => Sent,
     grant_access: "select hookpost.grant_access('test_app', 'worker')" => Sent,
     a_change_of_settings: "update hookpost.settings set pause_after = 21" => Sent,
 }

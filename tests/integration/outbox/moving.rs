@@ -172,6 +172,33 @@ async fn a_batch_has_three_thousand_events_or_about_a_mebibyte() {
 }
 
 #[tokio::test]
+async fn a_batch_for_many_webhooks_is_stored_in_slices_that_any_worker_goes_on_with() {
+    let (app, outbox, first) = by_hand().await;
+    let second = ManualMover::between(&outbox, &app).await;
+    app.create_webhooks("https://example.com/", 1, 100).await;
+    outbox
+        .run("select hookpost.emit('1', case n when 150 then 'other' else 'a' end, '{}', lpad((n % 149)::text, 3, '0'))
+              from generate_series(1, 150) n")
+        .await;
+    let batch = first.take(None).await.unwrap();
+
+    assert!(first.store_slice(&batch).await.is_null());
+    assert_eq!(app.count("hookpost_private.queue").await, 10_000);
+    app.run("select hookpost.discard_events(event_ids => '{002}')")
+        .await;
+    let receipt = second.store_slice(&batch).await;
+
+    assert_eq!(first.store_slice(&batch).await, receipt);
+    let expected = (1..150)
+        .filter(|&n| n != 2)
+        .map(|n| format!("{:03}", n % 149));
+    assert_eq!(app.event_ids().await, Vec::from_iter(expected));
+    second.take(Some(&receipt)).await;
+    let refused = "select event || event_id from hookpost.refused_events";
+    assert_eq!(outbox.all::<String>(refused, &[]).await, ["other001"]);
+}
+
+#[tokio::test]
 async fn looking_into_an_empty_outbox_writes_nothing() {
     let (_app, outbox, mover) = by_hand().await;
     emit_named(&outbox, &["a1"]).await;
@@ -269,4 +296,19 @@ async fn a_copy_of_the_rows_alone_goes_on_although_its_numbers_start_anew() {
     .await;
 
     assert_eq!(app.event_ids().await[3..], ["a4", "a5"]);
+}
+
+#[tokio::test]
+async fn events_are_found_after_the_sequence_was_set_back() {
+    let (_cluster, app, outbox, mover) = on_a_server_of_its_own().await;
+    move_each(&outbox, &mover, &["a1", "a2", "a3", "a4"]).await;
+
+    outbox
+        .run("select setval('hookpost_outbox.event_seq', 1)")
+        .await;
+    emit_named(&outbox, &["a5"]).await;
+
+    assert_eq!(outbox.outbox_backlog().await, 1);
+    move_each(&outbox, &mover, &["a6", "a7"]).await;
+    assert_eq!(app.event_ids().await[4..], ["a5", "a6", "a7"]);
 }

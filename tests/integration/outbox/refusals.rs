@@ -151,6 +151,14 @@ async fn they_go_with_their_account_also_if_they_were_still_waiting() {
     mover.report("shop").await;
 
     assert_eq!(refused(&outbox).await, ["another's", "of the new account"]);
+
+    let was_known: bool = app
+        .one("select hookpost.delete_account('globex')", &[])
+        .await;
+    mover.report("shop").await;
+
+    assert!(!was_known);
+    assert_eq!(refused(&outbox).await, ["of the new account"]);
 }
 
 #[tokio::test]

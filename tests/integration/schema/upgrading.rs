@@ -368,10 +368,10 @@ async fn a_users_view_on_a_removed_function_stops_the_upgrade_and_nothing_change
 /// An emit and a watched write, each with and without cached plans. They begin in the release's
 /// function bodies and wait there for the upgrade. The results are of those four; two more go
 /// through before the upgrade, and four after it.
-async fn write_during_the_upgrade(db: &Database) -> Vec<Result<(), Error>> {
+async fn write_during_the_upgrade(db: &Database, emit: &str) -> Vec<Result<(), Error>> {
     let mut writers = Vec::new();
     for write in [
-        "select hookpost.emit('untried', 'invoice.paid', '{}')",
+        emit,
         "insert into billing.invoices (account) values ('untried')",
     ] {
         let with_plans = db.connect(Role::Owner).await;
@@ -420,7 +420,8 @@ async fn assert_delivered(format: &'static Format, db: Database, count: usize) {
 async fn writes_of_the_first_format_that_waited_for_the_upgrade_fail_and_store_nothing() {
     let db = FORMATS[0].restored().await;
 
-    let results = write_during_the_upgrade(&db).await;
+    let emit = "select hookpost.emit('untried', 'invoice.paid', '{}')";
+    let results = write_during_the_upgrade(&db, emit).await;
 
     assert!(results.iter().all(Result::is_err), "{results:?}");
     assert_eq!(
@@ -435,7 +436,8 @@ async fn emits_of_the_second_format_that_waited_for_the_upgrade_are_delivered_an
 {
     let db = FORMATS[1].restored().await;
 
-    let results = write_during_the_upgrade(&db).await;
+    let emit = r#"select hookpost.emit('untried', 'invoice.paid', '{}', ordering_key => 'k', other_versions => '{"2": {}}')"#;
+    let results = write_during_the_upgrade(&db, emit).await;
 
     assert!(results[..2].iter().all(Result::is_ok), "{results:?}");
     let committed = results.iter().filter(|result| result.is_ok()).count();

@@ -44,6 +44,15 @@ impl ManualMover {
 
     /// Returns the receipt. It also works within a transaction.
     pub async fn store(&self, batch: &Batch) -> Value {
+        loop {
+            let receipt = self.store_slice(batch).await;
+            if !receipt.is_null() {
+                return receipt;
+            }
+        }
+    }
+
+    pub async fn store_slice(&self, batch: &Batch) -> Value {
         let sql = "select hookpost_private.store_batch(null, $1, $2, $3, $4)";
         self.home
             .one(sql, &[&batch.id, &batch.follows, &batch.heads, &batch.data])

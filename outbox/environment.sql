@@ -64,6 +64,8 @@ language plpgsql
 set search_path = pg_catalog, pg_temp
 as $$
 #variable_conflict use_variable
+declare
+  old_table regclass;
 begin
   environment := hookpost_outbox.checked_copy(
     environment, (select lower(hookpost_outbox.trimmed(s.environment)) from hookpost_outbox.stored_settings s),
@@ -71,6 +73,10 @@ begin
   );
   truncate hookpost_outbox.events, hookpost_outbox.batches, hookpost_outbox.refused, hookpost_outbox.stored_settings;
   insert into hookpost_outbox.stored_settings (environment) values (environment);
+  -- The tables of an installation that was moved out have production's secrets.
+  for old_table in select c.oid from pg_class c where c.relnamespace = to_regnamespace('hookpost_private') and c.relkind = 'r' loop
+    execute format('truncate %s cascade', old_table);
+  end loop;
   return true;
 end
 $$;

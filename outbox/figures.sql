@@ -31,7 +31,8 @@ begin
 end
 $$;
 
--- `verdict` is what Hookpost's database answered to the last figures.
+-- `verdict` is what Hookpost's database answered to the last figures. `has_served` says that an installation has had
+-- this database's events before: through the outbox, or before it was moved out.
 -- grant: worker
 create or replace function hookpost_outbox.note_and_measure(environment text, verdict json)
 returns json
@@ -42,7 +43,12 @@ as $$
 begin
   perform hookpost_outbox.begin_step(environment);
   perform hookpost_outbox.note_visit(environment), hookpost_outbox.forget_refused(verdict);
-  return to_json(hookpost_outbox.figures());
+  return (
+    select to_json(f) from (
+      select *, exists (select from hookpost_outbox.last_batch) or to_regnamespace('hookpost_private') is not null as has_served
+      from hookpost_outbox.figures()
+    ) f
+  );
 end
 $$;
 

@@ -24,7 +24,7 @@ begin atomic
       o.refused > 0, false, format('Events from the outbox %s were refused: %s.', o.name, o.refused),
       'In that database, the view hookpost.refused_events has them with the reasons.'
     ),
-    (not o.is_away, null, format('The outbox %s has a backlog of %s, and %s refused events.', o.name, o.backlog, o.refused), null)
+    (not o.is_away, null, format('Workers last saw the outbox %s with a backlog of %s, and %s refused events.', o.name, o.backlog, o.refused), null)
   ) f (applies, is_problem, cause, fix)
   where f.applies
   order by o.name;

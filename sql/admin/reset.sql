@@ -10,7 +10,7 @@ security definer
 set search_path = pg_catalog, pg_temp
 as $$
 declare
-  kept constant name[] := '{app_keys, event_types, stored_settings, two_phase, workers}'::name[];
+  kept constant name[] := '{app_keys, event_types, outboxes, stored_settings, two_phase, workers}'::name[];
 begin
   if (select s.environment from hookpost.settings s) is distinct from 'test' then
     raise object_not_in_prerequisite_state using

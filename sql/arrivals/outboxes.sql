@@ -6,7 +6,8 @@ create or replace view hookpost.outboxes as
 select o.name, o.backlog, o.oldest_seconds, o.refused, hookpost_private.is_recent(o.seen_at) is not true as is_away, o.seen_at, o.error
 from hookpost_private.outboxes o;
 
--- Notes an outbox's figures, or else why it gave none. Returns which of its refused events it must forget.
+-- Notes an outbox's figures, or else why it gave none. Returns which of its refused events it must forget, or an
+-- `error` if the worker must leave it alone.
 -- grant: worker
 create or replace function hookpost_private.note_outbox(environment text, name text, figures json, error text)
 returns json
@@ -21,6 +22,13 @@ declare
 begin
   perform hookpost_private.skip_flush();
   select * into f from json_to_record(figures) as given (backlog bigint, oldest_seconds double precision, refused bigint, refused_since timestamptz);
+  -- Its events would vanish here as those of accounts without webhooks.
+  if (figures ->> 'has_served')::boolean and not exists (select from hookpost_private.accounts)
+    and not exists (select from hookpost_private.outboxes o where o.name = name and o.seen_at is not null)
+  then
+    return json_build_object('error', 'Another installation has had this database''s events, and this one has no account yet. '
+      'Check DATABASE_URL. If you are moving an installation out, copy its rows first.');
+  end if;
   insert into hookpost_private.outboxes (name) values (name) on conflict do nothing;
   update hookpost_private.outboxes o
   set reported_at = now(), error = error, seen_at = case when figures is null then o.seen_at else now() end,

@@ -145,7 +145,8 @@ begin
   ) then
     raise no_data_found using
       message = format('event_id: the account %s has no stored event with the id %s', hookpost_private.shown(account), hookpost_private.shown(event_id)),
-      hint = 'Its transaction rolled back or is still open, the account had no webhook then, it is past the retention, or an id is spelled differently.';
+      hint = 'Its transaction rolled back or is still open, the account had no webhook then, it is past the retention, or an id is spelled differently.'
+        || case when exists (select from hookpost_private.outboxes) then ' It may also wait in an outbox, or be among its refused_events.' else '' end;
   end if;
 end
 $$;

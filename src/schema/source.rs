@@ -80,8 +80,9 @@ impl Schema {
         files: &[(&str, &str)],
     ) -> Self {
         // An outbox has some files of `sql/` too, in its own private schema.
-        let load = |(name, text): &(&str, &str)| {
-            SqlFile::new(name, &text.replace(Kind::Full.private(), kind.private()))
+        let load = |(name, text): &(&str, &str)| match name.starts_with("../sql/") {
+            true => SqlFile::new(name, &text.replace(Kind::Full.private(), kind.private())),
+            false => SqlFile::new(name, text),
         };
         Self {
             kind,

@@ -85,7 +85,8 @@ impl Schema {
             }
             (Standing::OtherKind, Kind::Outbox) => {
                 "This database has a full installation, not an outbox. Name the application's \
-                 database. If this is it, follow \"Move an installation out\" in the outbox's guide."
+                 database. If this is it, follow \"Move an installation out\" in the outbox's guide, \
+                 or uninstall one that was made by mistake."
                     .to_owned()
             }
             (Standing::Older { release }, _) => {

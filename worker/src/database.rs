@@ -40,6 +40,14 @@ pub struct Fault {
 }
 
 impl Fault {
+    pub fn because(cause: &str) -> Self {
+        Self {
+            cause: cause.to_owned(),
+            is_final: false,
+            unanswered: None,
+        }
+    }
+
     fn new(error: &anyhow::Error, statement: Option<String>) -> Self {
         let from_server = server_error(error);
         Self {

@@ -75,7 +75,7 @@ struct Mover<'a> {
     next_report: Instant,
     /// Of the last batch that this worker has stored.
     receipt: Option<Value>,
-    /// Which refused events the outbox is to forget.
+    /// What Hookpost's database has answered to the last report, such as which refused events to forget.
     verdict: Option<Value>,
     /// What keeps this worker from the outbox.
     error: Option<String>,
@@ -104,6 +104,12 @@ impl Mover<'_> {
             self.outbox.try_check(self.check_release).await?;
             let figures = self.visit().await?;
             self.report(figures).await?;
+            let Some(verdict) = &self.verdict else {
+                return Ok(PAUSE_AFTER_FAULT);
+            };
+            if let Some(cause) = verdict["error"].as_str() {
+                return Err(Fault::because(cause).into());
+            }
             self.next_report = Instant::now() + REPORT_EVERY;
         }
         let asked_at = Instant::now();
@@ -207,6 +213,16 @@ impl Mover<'_> {
             let answer: Option<Value> = self.worker.database.answer(sql, &parameters).await?;
             self.receipt = answer.filter(|receipt| !receipt.is_null());
             self.worker.wake.notify_one();
+        }
+        if let Some(refusals) = self
+            .receipt
+            .as_ref()
+            .and_then(|receipt| receipt["refusals"].as_object())
+        {
+            let (count, name) = (refusals.len(), &self.name);
+            tracing::warn!(
+                "refused events: {count}. The outbox {name} has them in hookpost.refused_events"
+            );
         }
         Ok(())
     }

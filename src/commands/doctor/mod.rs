@@ -79,7 +79,7 @@ async fn examine(
             "ok",
             "This database has an outbox. For all else, run this on Hookpost's own.",
         );
-        return outboxes::examine(client, "", None, report).await;
+        return outboxes::examine(client, "", None, report).await.map(drop);
     }
     // The other checks are functions, which may be among the damage.
     if !report.standing(client, Schema::embedded(), "").await? {

@@ -21,7 +21,10 @@ pub async fn examine_all(
         let (mut report, subject) = (Report::default(), format!("Outbox {name}: "));
         let examined = async {
             let client = target.client().await?;
-            examine(&client, &subject, environment.as_deref(), &mut report).await
+            if examine(&client, &subject, environment.as_deref(), &mut report).await? {
+                report_role(&client, &subject, &mut report).await?;
+            }
+            anyhow::Ok(())
         };
         if let Err(error) = examined.await {
             let refusal = error
@@ -44,14 +47,15 @@ pub async fn examine_all(
 }
 
 /// Its environment is compared with that of Hookpost's database. Without one, only the workers' flag counts.
+/// Returns whether it is an outbox that fits this binary.
 pub async fn examine(
     client: &Client,
     subject: &str,
     environment: Option<&str>,
     report: &mut Report,
-) -> Result<()> {
+) -> Result<bool> {
     if !report.standing(client, Schema::outbox(), subject).await? {
-        return Ok(());
+        return Ok(false);
     }
     if let Some(environment) = environment {
         let sql = "select from hookpost_outbox.check_environment($1)";
@@ -72,5 +76,27 @@ pub async fn examine(
         "ok",
         format!("{subject}Its backlog is {backlog} now, and it keeps {refused} refused events."),
     );
+    let sql = "select to_regnamespace('hookpost_private') is not null";
+    if client.query_typed_one(sql, &[]).await?.get(0) {
+        report.finding(
+            false,
+            &format!("{subject}The tables of the installation that was moved out are still here, with its secrets."),
+            "Once Hookpost's own database has their rows: drop schema hookpost_moved, hookpost_private cascade",
+        );
+    }
+    Ok(true)
+}
+
+async fn report_role(client: &Client, subject: &str, report: &mut Report) -> Result<()> {
+    let sql = "select quote_literal(current_user)
+               where not has_function_privilege('hookpost_outbox.is_worker()', 'execute')";
+    for row in client.query_typed(sql, &[]).await? {
+        let role: &str = row.get(0);
+        report.finding(
+            true,
+            &format!("{subject}The role {role} lacks a worker's rights there."),
+            &format!("Use the workers' role, or as the owner there: select hookpost.grant_access({role}, 'worker')"),
+        );
+    }
     Ok(())
 }

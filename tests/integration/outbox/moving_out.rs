@@ -204,3 +204,45 @@ async fn an_open_transaction_ends_in_the_old_tables_and_a_waiting_emit_in_the_ou
     );
     assert_contains(&move_out(&app).await.success(), "The outbox is up to date");
 }
+
+#[tokio::test]
+async fn a_worker_that_starts_before_the_rows_are_copied_leaves_the_events_waiting() {
+    let (old, new) = tokio::join!(App::without_worker(), App::without_worker());
+    old.webhook_answering(200).await;
+    move_out(&old).await.success();
+    emit_named(&old, &["a1"]).await;
+
+    let _worker = start_worker(&new, &[&old], &[]).await;
+
+    new.wait_for(
+        "select error like '%copy its rows first.' from hookpost.outboxes",
+        &[],
+    )
+    .await;
+    let report = finish(new.hookpost(
+        Role::Worker,
+        &["doctor", "--outbox-url", &old.url(Role::Worker)],
+    ))
+    .await;
+    assert_contains(
+        &report.stdout,
+        "The tables of the installation that was moved out are still here",
+    );
+    assert_contains(&report.failure(), "problems found");
+    assert_eq!(old.outbox_backlog().await, 1);
+}
+
+#[tokio::test]
+async fn stripping_a_copy_from_the_middle_of_a_move_empties_the_old_tables_too() {
+    let copy = App::without_worker().await;
+    let webhook = copy.webhook_answering(200).await;
+    move_out(&copy).await.success();
+    assert_eq!(
+        copy.tables_holding(&webhook.secret).await,
+        ["hookpost_private.webhooks"]
+    );
+
+    copy.run("select hookpost.strip_copy('staging')").await;
+
+    assert_eq!(copy.tables_holding("").await, [""; 0]);
+}

@@ -39,6 +39,15 @@ async fn each_stays_with_its_arguments_and_reason_and_those_around_it_arrive() {
     mover.move_all().await;
 
     assert_eq!(app.event_ids().await, ["1", "4"]);
+    let explained = app
+        .refusal("select hookpost.explain_event('acme', '3')", &[])
+        .await;
+    assert!(
+        explained
+            .hint()
+            .unwrap()
+            .ends_with("among its refused_events.")
+    );
     let application = outbox.connect(Role::App).await;
     application.run("set timezone = 'UTC'").await;
     let sql = "select to_jsonb(r) - '{emitted_at, refused_at}'::text[] from hookpost.refused_events r order by emitted_at";

@@ -272,7 +272,9 @@ async fn health_the_metrics_and_doctor_show_each_outboxs_backlog_and_refusals() 
     }
     let report = finish(app.hookpost(Role::App, &["doctor"])).await.stdout;
     for line in [
-        format!("ok       The outbox {stuck_name} has a backlog of 3, and 0 refused events."),
+        format!(
+            "ok       Workers last saw the outbox {stuck_name} with a backlog of 3, and 0 refused events."
+        ),
         format!("warning  The oldest event in the outbox {stuck_name} has waited 10 minutes."),
         format!(
             "warning  A worker cannot move events from the outbox {stuck_name}. permission denied"
@@ -281,6 +283,18 @@ async fn health_the_metrics_and_doctor_show_each_outboxs_backlog_and_refusals() 
     ] {
         assert_contains(&report, &line);
     }
+    assert_contains(
+        &worker.log(),
+        &format!("refused events: 2. The outbox {refusing_name} has them"),
+    );
+    let as_application = ["doctor", "--outbox-url", &refusing.url(Role::App)];
+    let report = finish(app.hookpost(Role::App, &as_application))
+        .await
+        .stdout;
+    assert_contains(
+        &report,
+        &format!("PROBLEM  Outbox {refusing_name}: The role 'test_app' lacks a worker's rights"),
+    );
     let on_the_outbox = finish(refusing.hookpost(Role::App, &["doctor"]))
         .await
         .success();
@@ -327,4 +341,20 @@ async fn a_mistyped_url_is_forgotten_once_no_worker_has_it() {
 
     let names = "select name from hookpost.outboxes order by 1";
     assert_eq!(app.all::<String>(names, &[]).await, ["shop", "still given"]);
+}
+
+#[tokio::test]
+async fn an_outbox_that_is_in_use_is_not_emptied_into_an_installation_without_accounts() {
+    let (_app, outbox, mover) = super::by_hand().await;
+    emit_named(&outbox, &["a1"]).await;
+    mover.move_all().await;
+    emit_named(&outbox, &["a2"]).await;
+    let wrong = App::without_worker().await;
+
+    let worker = start_worker(&wrong, &[&outbox], &[]).await;
+
+    worker
+        .wait_for_log("Another installation has had this database's events")
+        .await;
+    assert_eq!(outbox.outbox_backlog().await, 1);
 }

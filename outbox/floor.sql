@@ -8,11 +8,15 @@ language sql
 stable
 return hookpost_outbox.this_database() || ' ' || extract(epoch from pg_postmaster_start_time())::text;
 
--- Nor does a floor hold once someone has set the sequence back.
+-- Nor does a floor hold once someone has set the sequence back. With a SQL body, Citus would copy this along with the sequence, and fail.
 create or replace function hookpost_outbox.holds(last hookpost_outbox.floor)
 returns boolean
-language sql
-return (last).server = hookpost_outbox.this_server() and (last).noted_seq <= pg_sequence_last_value('hookpost_outbox.event_seq');
+language plpgsql
+as $$
+begin
+  return last.server = hookpost_outbox.this_server() and last.noted_seq <= pg_sequence_last_value('hookpost_outbox.event_seq');
+end
+$$;
 
 create or replace function hookpost_outbox.floor_of(last hookpost_outbox.floor)
 returns bigint

@@ -2,7 +2,7 @@
 -- is judged on arrival. Each transaction sets up the expressions that it reaches, so the usual event reaches few.
 
 -- For `measure_versions`. Only Hookpost's database knows what is declared.
-create or replace function hookpost_outbox.require_declared(event text, version text) returns void language plpgsql as 'begin end';
+create or replace function hookpost_outbox.require_declared(event text, version text) returns void language sql as 'select null::void';
 
 -- grant: app
 create or replace function hookpost.emit(

@@ -126,7 +126,7 @@ def test_the_longest_number(db, zeros, is_taken):
 
 def blanks():
     """What SQL trims, and its neighbours, which Python may count as white space."""
-    source = (ROOT / "sql/base/values.sql").read_text()
+    source = (ROOT / "sql/base/refusals.sql").read_text()
     codes = [int(code, 16) for code in re.findall(r"\\u([0-9A-F]{4})", source)]
     assert codes
     return sorted({chr(near) for code in [*codes, 9, 12, 32] for near in range(code - 1, code + 2)})

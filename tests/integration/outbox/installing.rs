@@ -83,7 +83,9 @@ async fn neither_kind_is_installed_over_the_other() {
     }
     for command in ["worker", "portal", "dev"] {
         let url = outbox.url(Role::Owner);
-        let refusal = finish(hookpost(&[command, "--database-url", &url])).await;
+        let mut process = hookpost(&[command, "--database-url", &url]);
+        process.env("HOOKPOST_LISTEN", "0");
+        let refusal = finish(process).await;
         assert_contains(&refusal.failure(), "has an outbox, not a full installation");
     }
 }

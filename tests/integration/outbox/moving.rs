@@ -129,11 +129,8 @@ async fn a_repeated_call_waits_for_the_standby_too() {
     // The setting takes effect some time after the reload.
     let prober = home.connect(Role::Owner).await;
     let probe = async {
-        while prober
-            .one::<String>("show synchronous_standby_names", &[])
-            .await
-            != ""
-        {
+        let has_standby = "select current_setting('synchronous_standby_names') <> ''";
+        while prober.one(has_standby, &[]).await {
             prober
                 .run("select pg_logical_emit_message(true, 'probe', '')")
                 .await;

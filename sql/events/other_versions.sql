@@ -21,7 +21,7 @@ begin
     perform hookpost_private.refuse(argument, 'is nested more than 1000 levels deep');
   end if;
   for version, data in select * from jsonb_each(other_versions) loop
-    perform hookpost_private.require_declared(event, hookpost_private.checked_id('other_versions: a version', version));
+    perform hookpost_private.checked_id('other_versions: a version', version), hookpost_private.require_declared(event, version);
     bytes := octet_length(hookpost_private.compact_json(data));
     room := room - bytes;
     if coalesce(room < 0, true) then

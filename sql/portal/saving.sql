@@ -109,7 +109,7 @@ exception
 end
 $$;
 
--- Refuses a filter that cannot be saved. Gives a new filter's first key that looks like an operator.
+-- Refuses a filter that cannot be saved, while it is still text.
 -- grant: portal
 create or replace function hookpost_private.portal_check_filter(token bytea, webhook uuid, filter text)
 returns json
@@ -117,16 +117,10 @@ language plpgsql
 security definer
 set search_path = pg_catalog, pg_temp
 as $$
-#variable_conflict use_variable
-declare
-  checked jsonb;
 begin
   perform hookpost_private.authorized_to_save(token, webhook);
-  checked := hookpost_private.checked_filter(nullif(hookpost_private.parsed_json('filter', filter), 'null'));
-  if checked is null or exists (select from hookpost_private.webhooks w where w.id = webhook and w.filter = checked) then
-    return null;
-  end if;
-  return to_json(hookpost_private.filter_operator(checked));
+  perform hookpost_private.checked_filter(nullif(hookpost_private.parsed_json('filter', filter), 'null'));
+  return null;
 -- Walking a value takes more stack than parsing it.
 exception when statement_too_complex then
   return hookpost_private.refuse_depth('filter');

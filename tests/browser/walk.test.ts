@@ -227,17 +227,3 @@ test("by keyboard and in German: create, rotate, pause, make a key, delete", asy
   await confirm("Löschen …", "Endgültig löschen");
   await see(page, "Noch keine Webhooks");
 });
-
-test("a filter with an operator is saved only after a tick", async (t) => {
-  const [account, receiver, page] = [await newAccount(), await startReceiver(), await newPage(t)];
-  await page.goto(`${account.link}/webhooks/new`);
-  await page.getByLabel("URL", { exact: true }).fill(receiver.url);
-  await page.getByLabel("Filter").fill('{"amount": {"$gte": 100}}');
-
-  await press(page, "Create webhook");
-  await see(page, "has no operators");
-  await page.getByLabel("Save anyway").check();
-  await press(page, "Create webhook");
-
-  await see(page, "The webhook is created");
-});

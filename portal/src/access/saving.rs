@@ -5,6 +5,7 @@ use std::net::IpAddr;
 
 use hookpost_secrets::Stored;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use tokio_postgres::types::Json;
 use uuid::Uuid;
 
@@ -24,18 +25,6 @@ struct Ready {
 }
 
 impl Access {
-    /// Refuses a bad filter. Gives a new filter's first key that looks like an operator.
-    pub async fn check_filter(
-        &self,
-        id: Option<Uuid>,
-        fields: &WebhookFields,
-    ) -> Result<Option<String>> {
-        match &fields.filter {
-            Some(filter) => call!(self, "check_filter", id, filter.get()),
-            None => Ok(None),
-        }
-    }
-
     /// Changes the webhook or, without an id, creates one. With `seen`, the fields as a form showed
     /// them, it refuses to replace what has been changed since.
     pub async fn save_webhook(
@@ -81,7 +70,9 @@ impl Access {
     /// Makes the checks that SQL cannot, and encrypts the credentials.
     async fn ready_to_save(&self, id: Option<Uuid>, mut fields: WebhookFields) -> Result<Ready> {
         refuse_nul(&fields)?;
-        self.check_filter(id, &fields).await?;
+        if let Some(filter) = &fields.filter {
+            let IgnoredAny = call!(self, "check_filter", id, filter.get())?;
+        }
         if let Some(template) = &fields.template {
             self.preview(id, template, &[], None, "").await?;
         }

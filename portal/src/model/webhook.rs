@@ -17,7 +17,7 @@ pub struct Webhook {
     pub description: Option<String>,
     /// Exact event types, prefixes such as `timeEntry.*`, or `*`.
     pub events: Vec<String>,
-    /// If set, only events whose `data` contains this value are sent.
+    /// If set, only events whose `data` matches it are sent.
     #[schema(required, value_type = Option<Object>)]
     pub filter: Option<RawJson>,
     /// The names of the custom headers. Their values cannot be read back.
@@ -168,7 +168,8 @@ pub struct WebhookFields {
     #[serde(deserialize_with = "given")]
     #[schema(value_type = Option<Vec<String>>, example = json!(["timeEntry.*"]))]
     pub events: Option<Option<Vec<String>>>,
-    /// Replaces the filter: up to 1 KiB of nested objects, without arrays.
+    /// Replaces the filter: up to 1 KiB of nested objects. A value is matched as it is, or by the operators `$eq`, `$ne`,
+    /// `$gt`, `$gte`, `$lt`, `$lte`, `$in`, `$nin`, `$startsWith`, `$exists`, `$contains`, `$or` and `$not`. `$$x` is the key `$x`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "given")]
     #[schema(value_type = Option<Object>)]

@@ -34,6 +34,12 @@ const READY_TEMPLATES: [&str; 6] = [
     "teams",
 ];
 
+/// What the filter's help shows as code.
+const FILTER_EXAMPLES: &[&str] = &[
+    r#"{"status": "paid", "total": {"$gte": 100}}"#,
+    "$eq $ne $gt $gte $lt $lte $in $nin $startsWith $exists $contains $or $not",
+];
+
 /// What both forms show.
 struct Fields<'a> {
     typed: Typed,
@@ -46,8 +52,6 @@ struct Fields<'a> {
     has_client_secret: bool,
     header_names: &'a [String],
     fault: Fault,
-    /// The filter's key that the form asks about.
-    doubtful_key: Option<String>,
 }
 
 impl Fields<'_> {
@@ -84,13 +88,6 @@ struct Editor<'a> {
     note: Option<&'static str>,
 }
 
-enum Outcome {
-    Saved(Uuid),
-    Refused(Fault),
-    /// The filter has this key, which looks like an operator. Filters have none.
-    Doubted(String),
-}
-
 impl<'a> Editor<'a> {
     async fn open(p: &'a Page, id: Option<Uuid>) -> Result<Self> {
         let webhook = match id {
@@ -118,15 +115,10 @@ impl<'a> Editor<'a> {
     }
 
     async fn show(&self) -> Result<Response> {
-        self.draw(None, Fault::default(), None).await
+        self.draw(None, Fault::default()).await
     }
 
-    async fn draw(
-        &self,
-        typed: Option<Typed>,
-        mut fault: Fault,
-        doubtful_key: Option<String>,
-    ) -> Result<Response> {
+    async fn draw(&self, typed: Option<Typed>, mut fault: Fault) -> Result<Response> {
         let p = self.p;
         let mut declared = p.access.declared().await?;
         let mut versions: BTreeSet<_> =
@@ -157,7 +149,6 @@ impl<'a> Editor<'a> {
                 .is_some_and(|webhook| webhook.oauth.is_some()),
             header_names: self.header_names(),
             fault,
-            doubtful_key,
         };
         let Some(webhook) = &self.webhook else {
             return form.fault.render(&New { p, form });
@@ -196,20 +187,17 @@ impl<'a> Editor<'a> {
     async fn submit(&self, mut typed: Typed, next_page: &str) -> Result<Response> {
         let t = self.p.t;
         typed.tidy();
-        let mut doubtful_key = typed.plain_key.clone();
         let conflict = typed.take_ready_template(&self.offers, t)?;
         if typed.preview || conflict.is_some() {
-            return self
-                .draw(Some(typed), conflict.unwrap_or_default(), doubtful_key)
-                .await;
+            return self.draw(Some(typed), conflict.unwrap_or_default()).await;
         }
-        let fault = match self.save(&typed).await {
-            Ok(Outcome::Saved(id)) => return self.p.go_to(&format!("/webhooks/{id}/{next_page}")),
-            Ok(Outcome::Refused(fault)) => fault,
-            Ok(Outcome::Doubted(key)) => {
-                doubtful_key = Some(key);
-                Fault::at("filter", t.forms.filter_operator, t)
-            }
+        let fields = match typed.changes(self.header_names(), t) {
+            Ok(fields) => fields,
+            Err(fault) => return self.draw(Some(typed), fault).await,
+        };
+        let saved = self.p.access.save_webhook(self.id(), fields, typed.seen());
+        let fault = match saved.await {
+            Ok(Webhook { id, .. }) => return self.p.go_to(&format!("/webhooks/{id}/{next_page}")),
             Err(Error {
                 reason: Some(Reason::Changed(names)),
                 field: Some(field),
@@ -228,19 +216,7 @@ impl<'a> Editor<'a> {
             }
             Err(error) => Fault::of(error, t)?,
         };
-        self.draw(Some(typed), fault, doubtful_key).await
-    }
-
-    async fn save(&self, typed: &Typed) -> Result<Outcome> {
-        let (access, id) = (&self.p.access, self.id());
-        let fields = match typed.changes(self.header_names(), self.p.t) {
-            Ok(fields) => fields,
-            Err(fault) => return Ok(Outcome::Refused(fault)),
-        };
-        Ok(match access.check_filter(id, &fields).await? {
-            Some(key) if typed.plain_key.as_ref() != Some(&key) => Outcome::Doubted(key),
-            _ => Outcome::Saved(access.save_webhook(id, fields, typed.seen()).await?.id),
-        })
+        self.draw(Some(typed), fault).await
     }
 }
 
@@ -259,10 +235,7 @@ pub async fn keep(p: &Page, id: Uuid, mut typed: Typed, note: &'static str) -> R
         note: Some(note),
         ..Editor::open(p, Some(id)).await?
     };
-    let doubtful_key = typed.plain_key.clone();
-    editor
-        .draw(Some(typed), Fault::default(), doubtful_key)
-        .await
+    editor.draw(Some(typed), Fault::default()).await
 }
 
 pub async fn create(p: Visit, Form(typed): Form<Typed>) -> Result<Response> {

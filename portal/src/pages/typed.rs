@@ -24,8 +24,6 @@ pub struct Typed {
     pub event: Vec<String>,
     pub other_events: String,
     pub filter: String,
-    /// A key of the filter that looks like an operator, once it is confirmed as a plain key.
-    pub plain_key: Option<String>,
     pub remove_header: Vec<String>,
     pub headers: String,
     pub signing: Signing,

@@ -115,12 +115,8 @@ texts! {
     other_events_help: "Separated by commas. The pattern invoice.* matches invoice.paid, invoice.sent and so on.",
         "Durch Kommas getrennt. Das Muster invoice.* umfasst invoice.paid, invoice.sent und so weiter.";
     filter: "Filter", "Filter";
-    filter_operator: "Not saved yet. A filter compares exact values and has no operators, so this one would probably match no event. Change it, or confirm it below.",
-        "Noch nicht gespeichert. Ein Filter vergleicht genaue Werte und kennt keine Operatoren; dieser träfe daher wohl auf kein Ereignis zu. Ändern Sie ihn oder bestätigen Sie ihn unten.";
-    plain_key: "Save anyway: the events really have a key named {}",
-        "Trotzdem speichern: Die Ereignisse haben wirklich einen Schlüssel namens {}";
-    filter_help: "Only events whose data contains this JSON object are sent.",
-        "Gesendet werden nur Ereignisse, deren Feld „data“ dieses JSON-Objekt enthält.";
+    filter_help: "Only events whose data matches this JSON are sent, such as {}. The operators are {}.",
+        "Gesendet werden nur Ereignisse, deren Feld „data“ zu diesem JSON passt, etwa {}. Die Operatoren sind {}.";
     custom_headers: "Custom headers", "Eigene Header";
     add_headers: "Add or replace headers", "Header hinzufügen oder ersetzen";
     headers_help: "One on each line, as Name: value. Saved values are never shown again, and stay unless you give a new one. A new URL needs them again.",

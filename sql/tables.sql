@@ -6,7 +6,8 @@ CREATE TABLE accounts (
   name text,
   contacts text[] NOT NULL DEFAULT '{}'::text[],
   language text NOT NULL DEFAULT 'en'::text,
-  created_at timestamptz NOT NULL DEFAULT clock_timestamp()
+  created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+  aws_external_id uuid NOT NULL DEFAULT gen_random_uuid()
 );
 CREATE TABLE allowances (
   webhook integer NOT NULL,
@@ -31,6 +32,7 @@ CREATE TABLE attempts (
   error text,
   response text,
   revision integer,
+  batch uuid,
   PRIMARY KEY (webhook, event, number, started_at)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE INDEX attempts_succeeded ON attempts (webhook, event) WHERE status_code >= 200 AND status_code <= 299;
@@ -57,6 +59,7 @@ CREATE TABLE deliveries (
   type text COLLATE "C" NOT NULL,
   error text,
   revision integer,
+  batch uuid,
   PRIMARY KEY (webhook, event)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE INDEX deliveries_failed ON deliveries (webhook, type, created_at, event) WHERE status = 'failed'::delivery_status;
@@ -153,7 +156,9 @@ CREATE TABLE leases (
   claimed_at timestamptz NOT NULL,
   expires_at timestamptz NOT NULL,
   webhooks integer[] NOT NULL,
-  events bigint[] NOT NULL
+  events bigint[] NOT NULL,
+  batches uuid[],
+  follows boolean[]
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_cost_delay=0);
 CREATE TABLE mails (
   id uuid NOT NULL DEFAULT gen_random_uuid() PRIMARY KEY,
@@ -237,6 +242,7 @@ CREATE TABLE queue (
   order_group text COLLATE "C",
   failing_since timestamptz,
   former_group text COLLATE "C",
+  batch uuid,
   PRIMARY KEY (webhook, event)
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_scale_factor=0.05);
 CREATE INDEX queue_due ON queue (webhook, generation, due_at) WHERE due_at IS NOT NULL;
@@ -307,7 +313,8 @@ CREATE TABLE stored_settings (
   logo_url text,
   accent_color text,
   webhook_defaults jsonb,
-  respect_retry_after boolean
+  respect_retry_after boolean,
+  aws_principal text
 );
 CREATE TABLE test_quotas (
   account_key integer NOT NULL PRIMARY KEY REFERENCES accounts(key) ON DELETE CASCADE,
@@ -405,8 +412,16 @@ CREATE TABLE webhooks (
   ordered boolean NOT NULL DEFAULT false,
   encrypted_with text COLLATE "C" NOT NULL DEFAULT ''::text,
   given_key text COLLATE "C",
-  metadata jsonb
+  metadata jsonb,
+  batch_size integer NOT NULL DEFAULT 1,
+  batch_wait interval NOT NULL DEFAULT '00:00:00'::interval,
+  smaller_batch_bytes integer,
+  smaller_batches_until timestamptz,
+  aws jsonb,
+  request_timeout interval,
+  retry_schedule interval[]
 );
+CREATE INDEX webhooks_batched ON webhooks (key) WHERE batch_size > 1;
 CREATE INDEX webhooks_by_encryption ON webhooks (encrypted_with) WHERE deleted_at IS NULL AND encrypted_with IS NOT NULL;
 CREATE UNIQUE INDEX webhooks_by_given_key ON webhooks (account_key, given_key) WHERE given_key IS NOT NULL;
 CREATE INDEX webhooks_deleted ON webhooks (deleted_at) WHERE deleted_at IS NOT NULL;

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::keys::Key;
-use crate::stored::{CLIENT_SECRET, Ciphertext, PRIVATE_KEY, SECRET, header_field};
+use crate::stored::{
+    CLIENT_SECRET, Ciphertext, PRIVATE_KEY, SECRET, SECRET_ACCESS_KEY, header_field,
+};
 
 /// Without the white space and the invisible marks at its ends, as `hookpost_private.trimmed`.
 fn trimmed(text: &str) -> &str {
@@ -32,11 +34,19 @@ impl Encrypter<'_> {
         self.value(&header_field(trimmed(name)), value)
     }
 
-    /// A blank one counts as left out.
     pub fn client_secret(&self, secret: &str) -> Value {
+        self.unless_blank(CLIENT_SECRET, secret)
+    }
+
+    pub fn secret_access_key(&self, secret: &str) -> Value {
+        self.unless_blank(SECRET_ACCESS_KEY, secret)
+    }
+
+    /// A blank one counts as left out.
+    fn unless_blank(&self, field: &str, secret: &str) -> Value {
         match trimmed(secret) {
             "" => Value::Null,
-            secret => self.value(CLIENT_SECRET, secret),
+            secret => self.value(field, secret),
         }
     }
 

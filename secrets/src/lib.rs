@@ -10,5 +10,6 @@ mod stored;
 pub use crate::given::{Encrypter, is_blank};
 pub use crate::keys::{BadKey, Key, Keys};
 pub use crate::stored::{
-    CLIENT_SECRET, Ciphertext, PRIVATE_KEY, SECRET, Stored, Unreadable, header_field,
+    CLIENT_SECRET, Ciphertext, PRIVATE_KEY, SECRET, SECRET_ACCESS_KEY, Stored, Unreadable,
+    header_field,
 };

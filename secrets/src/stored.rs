@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 pub const SECRET: &str = "secret";
 pub const PRIVATE_KEY: &str = "private_key";
 pub const CLIENT_SECRET: &str = "client_secret";
+pub const SECRET_ACCESS_KEY: &str = "secret_access_key";
 
 pub fn header_field(name: &str) -> String {
     format!("header {}", name.to_ascii_lowercase())

@@ -1,16 +1,17 @@
 -- How the installation is doing, in figures whose cost does not grow with the log or the backlog.
 
 -- The deliveries that are due and not being sent, webhook by webhook and oldest first, up to `most` of each.
+-- The wait for a batch to fill is no backlog.
 create or replace function hookpost_private.waiting(most integer)
 returns table (webhook integer, due_at timestamptz)
 language sql
 stable
 begin atomic
-  select h.webhook, q.due_at - clock.lead
+  select h.webhook, q.due_at + h.batch_wait - clock.lead
   from (select hookpost_private.steady_time(), hookpost_private.steady_lead() offset 0) clock (now, lead),
     hookpost_private.queue_heads h, lateral (
     select q.due_at from hookpost_private.queue q
-    where q.webhook = h.webhook and q.generation = h.generation and q.due_at between h.due_at and clock.now
+    where q.webhook = h.webhook and q.generation = h.generation and q.due_at between h.due_at and clock.now - h.batch_wait
       and (q.webhook, q.event) not in (select o.webhook, o.event from hookpost_private.open_requests o)
     order by q.due_at
     limit most
@@ -81,7 +82,7 @@ begin
     ('backlog', 'Deliveries that are due and not yet being sent; an estimate above 50,000.', due.backlog::double precision),
     ('oldest_due_seconds', 'How long the oldest of them has been due.', greatest(date_part('epoch', clock_timestamp() - due.oldest_due_at), 0)),
     ('blocked', 'Deliveries that wait behind a failing one or for a Retry-After; 50,000 at most.', hookpost_private.count_blocked()),
-    ('in_flight', 'Requests that all workers together have open.', (select count(*) from hookpost_private.open_requests)),
+    ('in_flight', 'Requests that all workers together have open.', (select count(*) from hookpost_private.open_requests o where o.follows is not true)),
     ('failing_webhooks', 'Active webhooks whose latest attempt failed.', (
       select count(*) from hookpost_private.failing_webhooks
     )),

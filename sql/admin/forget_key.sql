@@ -41,6 +41,7 @@ begin
       private_key = case when w.private_key ->> 'key' = lost then hookpost_private.new_private_key() else w.private_key end,
       headers = (select coalesce(jsonb_object_agg(h.key, hookpost_private.without_key(h.value, lost)), '{}') from jsonb_each(w.headers) h),
       oauth = jsonb_set(w.oauth, '{client_secret}', hookpost_private.without_key(w.oauth -> 'client_secret', lost)),
+      aws = coalesce(jsonb_set(w.aws, '{secret_access_key}', hookpost_private.without_key(w.aws -> 'secret_access_key', lost)), w.aws),
       overlap_until = (select max(o.expires_at) from hookpost_private.older_secrets o where o.webhook = w.key),
       pause_reason = 'lost_secrets',
       paused_at = coalesce(w.paused_at, clock_timestamp())

@@ -130,7 +130,7 @@ begin
     'url', coalesce(endpoint -> 'url', nowhere), 'description', description, 'events', nullif(events, '[]'), 'headers', headers.headers,
     'rate_limit', nullif(coalesce(nullif(endpoint -> 'throttleRate', 'null'), endpoint -> 'rateLimit'), '0'),
     'secret', coalesce(secret, endpoint #> '{prepared, secret}'), 'signing', 'svix', 'template', '{{data}}', 'version', null,
-    'ca_certificate', authority.certificates, 'key', key, 'metadata', metadata.kept
+    'ca_certificate', authority.certificates, 'key', key, 'metadata', metadata.kept, 'request_timeout', '30 seconds'
   ) || case when endpoint ->> 'type' = 'fifoEndpoint' then '{"ordered": true}'::jsonb else '{}' end, endpoint -> 'prepared')).id;
   if reasons_to_pause <> '{}' then
     perform hookpost.pause_webhook(webhook);

@@ -3,7 +3,7 @@
 create or replace view hookpost_private.secret_columns as
 select c.oid as table_oid, c.relname, c.relowner, a.attname, a.attnum
 from pg_catalog.pg_class c
-join pg_catalog.pg_attribute a on a.attrelid = c.oid and a.attname in ('secret', 'private_key', 'headers', 'oauth')
+join pg_catalog.pg_attribute a on a.attrelid = c.oid and a.attname in ('secret', 'private_key', 'headers', 'oauth', 'aws')
 where c.relnamespace = 'hookpost_private'::regnamespace and c.relkind = 'r';
 
 -- The roles that can read those columns, besides their owner and superusers. Of a grant to PUBLIC, only that is named.

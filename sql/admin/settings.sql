@@ -60,7 +60,7 @@ returns jsonb
 language plpgsql
 as $$
 declare
-  fields constant text[] := '{signing, template, version, ordered, max_in_flight, rate_limit}'::text[];
+  fields constant text[] := '{signing, template, version, ordered, max_in_flight, rate_limit, request_timeout, retry_schedule}'::text[];
   checked jsonb;
 begin
   defaults := coalesce(nullif(defaults, 'null'), '{}');
@@ -86,15 +86,11 @@ begin
   s.logo_url := hookpost_private.checked_image_url('logo_url', s.logo_url);
   s.accent_color := hookpost_private.checked_color('accent_color', s.accent_color);
   s.webhook_defaults := hookpost_private.checked_webhook_defaults(s.webhook_defaults);
-  -- An array may start at any index; attempts count from 1.
-  s.retry_schedule := s.retry_schedule[:];
+  s.retry_schedule := hookpost_private.checked_schedule(s.retry_schedule);
+  s.aws_principal := hookpost_private.checked_line('aws_principal', s.aws_principal, 2048);
 
   if s.brand !~ '^[A-Za-z0-9]+(-[A-Za-z0-9]+)*$' or length(s.brand) > 64 then
     perform hookpost_private.refuse('brand', 'must be up to 64 ASCII letters, digits and hyphens, since it goes into header names');
-  elsif array_ndims(s.retry_schedule) > 1 or cardinality(s.retry_schedule) > 100
-    or exists (select from unnest(s.retry_schedule) delay where delay is null or delay not between '0' and '1 year')
-  then
-    perform hookpost_private.refuse('retry_schedule', 'must be a list of up to 100 delays, each from zero to a year');
   elsif s.retry_jitter not between 0 and 1 then
     perform hookpost_private.refuse('retry_jitter', 'must be a fraction from 0 to 1', 'Write 10% as 0.1.');
   elsif s.request_timeout not between '1 millisecond' and '10 minutes' then
@@ -112,6 +108,9 @@ begin
   elsif s.webhook_page_url !~* '^https?://[^/?# ]+[^ ]*$' then
     perform hookpost_private.refuse('webhook_page_url', 'must be an absolute http(s) URL',
       'For example https://app.example.com/{account}/webhooks/{webhook}');
+  elsif s.aws_principal !~ '^arn:aws[a-z-]*:iam::[0-9]{12}:(root|(role|user)/[!-~]+)$' then
+    perform hookpost_private.refuse('aws_principal', 'must be the ARN of the IAM role or user that the workers have',
+      'For example arn:aws:iam::123456789012:role/hookpost-worker');
   elsif s.operator_account is not null then
     perform hookpost_private.checked_id('operator_account', s.operator_account);
   end if;

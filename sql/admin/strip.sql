@@ -20,7 +20,7 @@ begin
     from pg_class c
     where c.relnamespace = 'hookpost_private'::regnamespace and c.relkind in ('r', 'p') and c.relname <> all (kept)
   ));
-  update hookpost_private.accounts set contacts = '{}' where contacts <> '{}';
+  update hookpost_private.accounts set contacts = '{}', aws_external_id = default;
   update hookpost.settings set environment = environment;
   return true;
 end

@@ -1,4 +1,4 @@
--- How signing secrets, Ed25519 keys, header values and client secrets are stored. Each is one of:
+-- How signing secrets, Ed25519 keys, header values, client secrets and AWS's secret keys are stored. Each is one of:
 --
 --   "…"                            in the clear
 --   {"key": id, "data": …, facts}  encrypted by a worker, the portal or an import, with what the checks need to know
@@ -42,7 +42,8 @@ end;
 create or replace view hookpost_private.secret_values as
 select w.key as webhook, v.field, concat_ws(' ', v.field, hookpost_private.microseconds(v.replaced_at)) as place, v.value
 from hookpost_private.webhooks w, lateral (
-  values ('secret', null::timestamptz, w.secret), ('private_key', null, w.private_key), ('client_secret', null, w.oauth -> 'client_secret')
+  values ('secret', null::timestamptz, w.secret), ('private_key', null, w.private_key), ('client_secret', null, w.oauth -> 'client_secret'),
+    ('secret_access_key', null, w.aws -> 'secret_access_key')
   union all
   select 'header ' || lower(h.key collate "C"), null, h.value from jsonb_each(w.headers) h
   union all
@@ -109,7 +110,7 @@ begin
   if lost is not null then
     raise object_not_in_prerequisite_state using
       message = format('webhook: has lost these with their encryption key: %s', lost), constraint = 'lost_secrets',
-      hint = 'Rotate the secret, and give each header and client secret again or remove it.';
+      hint = 'Rotate the secret, and give each header, client secret and secret access key again or remove it.';
   end if;
 end
 $$;
@@ -129,6 +130,6 @@ end
 $$;
 
 create or replace trigger note_new_secrets
-before update of secret, private_key, headers, oauth, signing on hookpost_private.webhooks
+before update of secret, private_key, headers, oauth, aws, signing on hookpost_private.webhooks
 for each row when (new.encrypted_with = old.encrypted_with)
 execute function hookpost_private.note_new_secrets();

@@ -23,7 +23,8 @@ select
   s.logo_url,
   s.accent_color,
   coalesce(s.webhook_defaults, '{}') as webhook_defaults,
-  coalesce(s.respect_retry_after, true) as respect_retry_after
+  coalesce(s.respect_retry_after, true) as respect_retry_after,
+  s.aws_principal
 from (select) one
 left join hookpost_private.stored_settings s on true;
 

@@ -116,6 +116,12 @@ begin
 end
 $$;
 
+create or replace function hookpost_private.seconds(duration interval)
+returns numeric
+language sql
+immutable
+return trim_scale(extract(epoch from duration));
+
 -- A time as the envelope writes it.
 create or replace function hookpost_private.utc(moment timestamptz)
 returns text

@@ -88,10 +88,56 @@ begin
 end
 $$;
 
--- Up to `share` due deliveries of each woken webhook, and then one more, to learn where it goes on. Each
--- webhook's first comes in the order of waking, and the rest by how many their webhook then has open.
+-- The woken webhooks that may send, each with room for up to `share` requests.
 --
 -- The caller has locked the webhooks. Only the snapshot of a later statement has the last holder's lease.
+create or replace function hookpost_private.claimants(
+  woken hookpost_private.wakeups[], accounts integer[], share integer, moment timestamptz, lease_floor bigint
+)
+returns setof hookpost_private.claimant
+language sql
+stable
+begin atomic
+  select k.webhook, w.account, w.class, w.open_generation, w.ordered, w.is_batched, w.template_parts, w.rate_limit, w.tokens, w.request_timeout,
+    k.wake_at, k.due_from, k.open_events, k.open_requests, w.most,
+    case
+      when w.most = floor(w.tokens) then 'rate_limit'::hookpost_private.obstacle
+      when w.most >= w.max_in_flight - k.open_requests then 'open_requests'
+      else 'claim_limit'
+    end
+  from (
+    -- A full join is never a nested loop, whatever the planner guesses about its two sides.
+    select k.*, coalesce(o.events, '{}') as open_events, coalesce(o.requests, 0)::integer as open_requests
+    from unnest(woken) k
+    full join (
+      select o.webhook, array_agg(o.event) as events, count(*) filter (where o.follows is not true) as requests
+      from hookpost_private.open_requests o
+      where o.lease >= lease_floor
+      group by o.webhook
+    ) o on o.webhook = k.webhook
+    offset 0
+  ) k
+  cross join lateral (
+    select w.*, greatest(least(share, w.max_in_flight - k.open_requests, floor(w.tokens)), 0)::integer as most
+    from (
+      select w.open_generation, w.ordered, w.batch_size > 1 as is_batched, w.max_in_flight, w.rate_limit, w.request_timeout,
+        cardinality(w.template_parts) as template_parts,
+        hookpost_private.tokens_left(w.key, w.rate_limit, moment) as tokens,
+        array_position(accounts, w.account_key) as account,
+        array_position(
+          hookpost_private.classes(),
+          hookpost_private.class_of((select h.has_timed_out from hookpost_private.health h where h.webhook = w.key))
+        ) as class
+      from hookpost_private.webhooks w
+      where w.key = k.webhook and (w.held_until > moment) is not true
+      offset 0
+    ) w
+    offset 0
+  ) w;
+end;
+
+-- The due deliveries of each claimant without batches: those that it has room for, and then one more, to learn where it
+-- goes on. Each webhook's first comes in the order of waking, and the rest by how many their webhook then has open.
 create or replace function hookpost_private.read_candidates(
   woken hookpost_private.wakeups[], accounts integer[], share integer, moment timestamptz
 )
@@ -103,59 +149,31 @@ declare
 begin
   return array(
     select (
-      k.webhook, w.account, w.class, w.ordered, w.rate_limit, w.tokens, k.wake_at,
+      w.key, w.account, w.class, w.is_ordered, w.rate_limit, w.tokens, w.woken_at,
       q.event, q.due_at, hookpost_private.expected_size(q.size, w.template_parts),
-      case
-        when q.nth <= w.most then q.obstacle
-        when w.most = floor(w.tokens) then 'rate_limit'
-        when w.most >= w.max_in_flight - cardinality(k.open_events) then 'open_requests'
-        else 'batch'
-      end,
-      false, false
+      case when q.nth <= w.most then q.obstacle else w.limit_met end,
+      false, false, t.turn, w.timeout, null, null, null
     )::hookpost_private.candidate
-    from (
-      -- A full join is never a nested loop, whatever the planner guesses about its two sides.
-      select k.*, coalesce(o.events, '{}') as open_events
-      from unnest(woken) k
-      full join (
-        select o.webhook, array_agg(o.event) as events from hookpost_private.open_requests o where o.lease >= lease_floor group by o.webhook
-      ) o on o.webhook = k.webhook
-      offset 0
-    ) k
-    cross join lateral (
-      select w.*, greatest(least(share, w.max_in_flight - cardinality(k.open_events), floor(w.tokens)), 0)::integer as most
-      from (
-        select w.open_generation, w.ordered, w.max_in_flight, w.rate_limit, cardinality(w.template_parts) as template_parts,
-          hookpost_private.tokens_left(w.key, w.rate_limit, moment) as tokens,
-          array_position(accounts, w.account_key) as account,
-          array_position(
-            hookpost_private.classes(),
-            hookpost_private.class_of((select h.has_timed_out from hookpost_private.health h where h.webhook = w.key))
-          ) as class
-        from hookpost_private.webhooks w
-        where w.key = k.webhook and (w.held_until > moment) is not true
-        offset 0
-      ) w
-      offset 0
-    ) w
+    from hookpost_private.claimants(woken, accounts, share, moment, lease_floor) w
     cross join lateral (
       (
         select q.event, q.due_at, q.size, row_number() over (order by q.due_at rows unbounded preceding) as nth,
           null::hookpost_private.obstacle
         from hookpost_private.queue q
-        where not w.ordered and q.webhook = k.webhook and q.generation = w.open_generation
-          and q.due_at between k.due_from and moment and q.event <> all (k.open_events)
+        where not w.is_ordered and not w.is_batched and q.webhook = w.key and q.generation = w.generation
+          and q.due_at between w.due_from and moment and q.event <> all (w.open_events)
         order by q.due_at
         limit w.most + 1
       )
       union all
       select * from hookpost_private.next_in_order(
-        k.webhook, w.open_generation, k.due_from, moment, k.open_events, w.most,
+        w.key, w.generation, w.due_from, moment, w.open_events, w.most,
         most_to_park => hookpost_private.most_parked_per_claim() / cardinality(woken) + 1
       )
-      where w.ordered
+      where w.is_ordered and not w.is_batched
     ) q
-    order by case when q.nth > 1 then cardinality(k.open_events) + q.nth end nulls first, k.wake_at, k.webhook
+    cross join lateral (select case when q.nth > 1 then w.open_requests + q.nth end) t (turn)
+    order by t.turn nulls first, w.woken_at, w.key
   );
 end
 $$;

@@ -17,10 +17,15 @@ begin
         (select w.id from hookpost_private.webhooks w where w.key = r.webhook), (select e.id from hookpost_private.events e where e.seq = r.event)
       ),
       hookpost_private.microseconds(statement_timestamp() + lead) - hookpost_private.microseconds(l.claimed_at), null, null, 'interrupted', null,
-      hookpost_private.revision_at(r.webhook, l.claimed_at - lead), null, null, null, null
+      hookpost_private.revision_at(r.webhook, l.claimed_at - lead), null, null, null, null, r.batch, null
     )::hookpost_private.report
-    from hookpost_private.leases l, unnest(l.webhooks, l.events) r (webhook, event)
-    where l.id >= floor and l.expires_at <= moment
+    from (
+      -- At random, so that the leases of a webhook which the application holds are not always the ones.
+      select l.*, sum(cardinality(l.events)) over (order by random()) - cardinality(l.events) as deliveries_before
+      from hookpost_private.leases l
+      where l.id >= floor and l.expires_at <= moment
+    ) l, unnest(l.webhooks, l.events, l.batches) r (webhook, event, batch)
+    where l.deliveries_before < hookpost_private.most_expired_per_step()
   );
   if reports <> '{}' then
     perform hookpost_private.finish(settings, reports, moment);

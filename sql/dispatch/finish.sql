@@ -1,11 +1,18 @@
 -- Finish: a reported delivery moves to the log, or gets a later due time and a wake-up.
 
--- The wait after a failed attempt, or null after the last. Jitter only ever lengthens it.
-create or replace function hookpost_private.retry_delay(settings hookpost.settings, failed_attempt integer)
+-- The wait after a failed attempt, or null after the last. Jitter only ever lengthens it, by a `chance` from 0 to 1.
+create or replace function hookpost_private.retry_delay(schedule interval[], jitter double precision, failed_attempt integer, chance double precision)
 returns interval
 language sql
-return settings.retry_schedule[failed_attempt]
-  + random() * least(settings.retry_schedule[failed_attempt] * settings.retry_jitter, interval '5 minutes');
+immutable
+return schedule[failed_attempt] + chance * least(schedule[failed_attempt] * jitter, interval '5 minutes');
+
+-- The same for all items of a batch, so that they come due at one time, and apart from those of other batches.
+create or replace function hookpost_private.chance_of(batch uuid)
+returns double precision
+language sql
+immutable
+return (get_byte(uuid_send(batch), 0) * 256 + get_byte(uuid_send(batch), 1)) / 65536.0;
 
 -- The third interruption in a row counts as a failure: the request itself may be the cause.
 create or replace function hookpost_private.verdict_on(status_code smallint, started_ago_us bigint, duration_ms integer, interruptions smallint)
@@ -33,18 +40,19 @@ declare
 begin
   with requests as materialized (
     -- A full join is never a nested loop, whatever the planner guesses about the two arrays.
-    select o.lease, o.webhook, o.event, r.report, r.nth
+    select o.lease, o.webhook, o.event, o.batch, o.follows, r.report, r.nth
     from (select * from hookpost_private.open_requests o where o.lease = any (locked)) o
     full join (select unnest(reports) as report, generate_subscripts(reports, 1) as nth) r
       on ((r.report).lease, (r.report).webhook, (r.report).event) = (o.lease, o.webhook, o.event)
   ),
   unreported as materialized (
-    select r.lease, array_agg(r.webhook) filter (where r.nth is null) as webhooks, array_agg(r.event) filter (where r.nth is null) as events
+    select r.lease, array_agg(r.webhook) filter (where r.nth is null) as webhooks, array_agg(r.event) filter (where r.nth is null) as events,
+      array_agg(r.batch) filter (where r.nth is null) as batches, array_agg(r.follows) filter (where r.nth is null) as follows
     from requests r
     group by r.lease
   ),
   shortened as (
-    update hookpost_private.leases l set webhooks = u.webhooks, events = u.events
+    update hookpost_private.leases l set webhooks = u.webhooks, events = u.events, batches = u.batches, follows = u.follows
     from unreported u where l.id = any (locked) and l.id = u.lease and u.events is not null
   ),
   ended as (
@@ -67,19 +75,23 @@ begin
     select (
       r.webhook, r.event, q.generation, r.delivery, q.number, q.verdict,
       case
-        when q.verdict = 'unsent' then moment + interval '1 second'
-        when q.verdict = 'interrupted' then moment
-        when q.verdict = 'failed' and not a.is_gone and a.instruction <> 'abort-message' and r.is_refused is not true
-          and (select hookpost_private.is_open(w, q.generation) from hookpost_private.webhooks w where w.key = r.webhook)
-          then coalesce(q.started_at + lead + r.duration_ms * interval '1 millisecond', moment)
-            + hookpost_private.retry_delay(settings, q.number)
+        when q.verdict = 'unsent' and r.status_code is null then a.at_once + interval '1 second'
+        when q.verdict in ('unsent', 'interrupted') then a.at_once
+        when q.verdict = 'failed' and not a.is_gone and a.instruction <> 'abort-message' and r.is_refused is not true then (
+          select coalesce(q.started_at + lead + r.duration_ms * interval '1 millisecond', moment) + hookpost_private.retry_delay(
+            coalesce(w.retry_schedule, settings.retry_schedule), settings.retry_jitter, q.number, coalesce(hookpost_private.chance_of(r.batch), random())
+          )
+          from hookpost_private.webhooks w
+          where w.key = r.webhook and hookpost_private.is_open(w, q.generation)
+        )
       end,
       q.started_at, r.duration_ms, r.status_code, r.error, r.response, r.revision,
-      case when coalesce(r.status_code, r.token_status_code) in (429, 503) then r.retry_after end, q.order_group, a.is_gone
+      case when coalesce(r.status_code, r.token_status_code) in (429, 503) then r.retry_after end, q.order_group, a.is_gone, r.batch
     )::hookpost_private.result
     from unnest(reports) with ordinality r
     cross join lateral (
-      select i.instruction, r.status_code is not distinct from 410 or i.instruction = 'disable' as is_gone
+      select i.instruction, r.status_code is not distinct from 410 or i.instruction = 'disable' as is_gone,
+        moment + coalesce(hookpost_private.chance_of(r.batch), 0) * interval '20 milliseconds' as at_once
       -- A receiver that was written for Svix can end a delivery or its webhook with a header.
       from (
         select case when r.instruction is not null and (select w.signing = 'svix' from hookpost_private.webhooks w where w.key = r.webhook)
@@ -89,7 +101,10 @@ begin
     ) a
     cross join lateral (
       select q.generation, q.order_group, q.attempts + 1 as number,
-        hookpost_private.verdict_on(r.status_code, r.started_ago_us, r.duration_ms, q.interruptions) as verdict,
+        case
+          when hookpost_private.is_too_large_a_batch(r.status_code, r.batch_items) then 'unsent'
+          else hookpost_private.verdict_on(r.status_code, r.started_ago_us, r.duration_ms, q.interruptions)
+        end as verdict,
         statement_timestamp() - r.started_ago_us * interval '1 microsecond' as started_at
       from hookpost_private.queue q
       where q.webhook = r.webhook and q.event = r.event and q.generation <> hookpost_private.discarded()
@@ -107,8 +122,8 @@ language plpgsql
 set enable_hashjoin = off
 as $$
 begin
-  insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, error, response, revision)
-  select r.event, r.started_at, r.webhook, r.number, r.duration_ms, r.status_code, r.error, r.response, r.revision
+  insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, error, response, revision, batch)
+  select r.event, r.started_at, r.webhook, r.number, r.duration_ms, r.status_code, r.error, r.response, r.revision, r.batch
   from unnest(results) r
   where r.verdict in ('failed', 'interrupted');
 
@@ -117,13 +132,15 @@ begin
     id = coalesce(r.delivery, q.id),
     attempts = q.attempts + (r.verdict = 'failed')::integer,
     interruptions = case r.verdict when 'failed' then 0 when 'interrupted' then q.interruptions + 1 else q.interruptions end,
-    attempted_at = coalesce(r.started_at, q.attempted_at),
+    attempted_at = case r.verdict when 'unsent' then q.attempted_at else r.started_at end,
+    batch = case r.verdict when 'unsent' then q.batch else r.batch end,
     failing_since = coalesce(q.failing_since, case r.verdict when 'failed' then r.started_at end),
-    error = coalesce(r.error, 'HTTP ' || r.status_code, q.error)
+    error = case r.verdict when 'unsent' then q.error else coalesce(r.error, 'HTTP ' || r.status_code) end
   from unnest(results) r
   where q.webhook = r.webhook and q.event = r.event and r.due_at is not null;
 
-  perform hookpost_private.wake(array_agg(r.webhook), array_agg(r.due_at), moment) from unnest(results) r where r.due_at is not null;
+  perform hookpost_private.wake(array_agg(r.webhook), array_agg(r.due_at), moment)
+  from (select distinct r.webhook, r.due_at from unnest(results) r where r.due_at is not null) r;
 end
 $$;
 
@@ -157,7 +174,7 @@ begin
     returning r.*, q.created_at, q.type
   )
   insert into hookpost_private.deliveries (
-    event, created_at, id, webhook, type, status, attempts, attempted_at, status_code, duration_ms, error, revision
+    event, created_at, id, webhook, type, status, attempts, attempted_at, status_code, duration_ms, error, revision, batch
   )
   select e.event, e.created_at, e.delivery, e.webhook, e.type,
     case e.verdict when 'succeeded' then 'succeeded'::hookpost_private.delivery_status else 'failed' end,
@@ -167,7 +184,7 @@ begin
       when e.generation = hookpost_private.cancelled() then hookpost_private.cancelled_error()
       else coalesce(e.error, 'HTTP ' || e.status_code)
     end,
-    e.revision
+    e.revision, e.batch
   from ended e;
 end
 $$;
@@ -197,6 +214,7 @@ begin
   if found_any.setback then
     perform hookpost_private.tell_failures(settings, results);
     perform hookpost_private.record_setbacks(results, moment);
+    perform hookpost_private.shrink_batches(reports, moment);
   end if;
   if found_any.setback or exists (
     select from unnest(webhooks) w (key)

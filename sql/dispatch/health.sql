@@ -35,7 +35,8 @@ begin
 end
 $$;
 
--- Counts these results in their order, up to a pause. Those of a closed generation do not count.
+-- Counts these results in their order, up to a pause. Those of a closed generation do not count, and the
+-- failed deliveries of a batch count as one.
 create or replace function hookpost_private.update_health(settings hookpost.settings, results hookpost_private.result[])
 returns void
 language plpgsql
@@ -45,6 +46,7 @@ declare
   result hookpost_private.result;
   health hookpost_private.health;
   changed hookpost_private.health[];
+  counted_batch uuid;
 begin
   for webhook in
     select r.*, (select h from hookpost_private.health h where h.webhook = r.key) as health
@@ -68,7 +70,10 @@ begin
       else
         health.failing_since := coalesce(health.failing_since, result.started_at);
         health.last_failed_at := result.started_at;
-        health.consecutive_failures := health.consecutive_failures + (result.due_at is null)::integer;
+        if result.due_at is null and (result.batch = counted_batch) is not true then
+          health.consecutive_failures := health.consecutive_failures + 1;
+          counted_batch := result.batch;
+        end if;
       end if;
       if result.is_gone or (result.due_at is null and health.consecutive_failures >= settings.pause_after) then
         perform hookpost_private.pause_for(settings, health,

@@ -41,3 +41,6 @@ returns integer language sql immutable return 500;
 
 create or replace function hookpost_private.most_cut_off_per_sweep()
 returns integer language sql immutable return 5000;
+
+create or replace function hookpost_private.most_expired_per_step()
+returns integer language sql immutable return 10000;

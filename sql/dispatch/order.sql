@@ -1,4 +1,4 @@
--- Order. Each group has one request open at most, and it is that of its first delivery. A claim parks the
+-- Order. Each group has one request open at most, and it starts with the group's first delivery. A claim parks the
 -- later ones as it meets them, so that it never meets them again, and whoever removes a delivery releases
 -- the next. The change of a watched row's primary key is in the group of its former key too. All of these
 -- run under the webhook's lock.
@@ -74,9 +74,12 @@ as $$
 #variable_conflict use_variable
 declare
   floor bigint;
-  open_groups text[] collate "C" := array(
-    select unnest((select array[q.order_group, q.former_group] from hookpost_private.queue q where q.webhook = webhook and q.event = o.event))
-    from unnest(open_events) o (event)
+  -- As the keys of an object, since batches can have thousands open.
+  open_groups jsonb := (
+    select jsonb_object_agg(g.name, true)
+    from unnest(open_events) o (event),
+      unnest((select array[q.order_group, q.former_group] from hookpost_private.queue q where q.webhook = webhook and q.event = o.event)) g (name)
+    where g.name is not null
   );
   order_group text collate "C";
   former_group text collate "C";
@@ -92,12 +95,13 @@ begin
   for event, due_at, size, order_group in
     select q.event, q.due_at, q.size, q.order_group
     from hookpost_private.queue q
-    where q.webhook = webhook and q.generation = generation and q.due_at between due_from and moment and q.event <> all (open_events)
+    where q.webhook = webhook and q.generation = generation and q.due_at between due_from and moment
+      and q.event not in (select unnest(open_events))
     order by q.due_at
     limit most + most_to_park + cardinality(open_events) + 1
   loop
     if nth > most or most_to_park = 0 then
-      obstacle := case when nth <= most then 'batch'::hookpost_private.obstacle end;
+      obstacle := case when nth <= most then 'claim_limit'::hookpost_private.obstacle end;
       return next;
       exit;
     end if;
@@ -112,7 +116,7 @@ begin
       update hookpost_private.queue q set due_at = 'infinity' where q.webhook = webhook and q.event = event;
       most_to_park := most_to_park - 1;
     else
-      obstacle := case when array[order_group, former_group] && open_groups then 'open_requests'::hookpost_private.obstacle end;
+      obstacle := case when open_groups ?| array[order_group, former_group] then 'open_requests'::hookpost_private.obstacle end;
       return next;
       nth := nth + (obstacle is null)::integer;
     end if;

@@ -68,7 +68,6 @@ begin
     'start_within_ms', hookpost_private.milliseconds(hookpost_private.start_within()),
     'tests_waiting', not settings.hold_sending and exists (select from hookpost_private.tests t where t.expires_at is null),
     'brand', settings.brand,
-    'request_timeout_ms', hookpost_private.milliseconds(settings.request_timeout),
     'allowed_networks', array_to_string(settings.allowed_networks, ' ')
   );
 end

@@ -64,8 +64,10 @@ language sql
 immutable
 return error in (hookpost_private.disabled_error(), hookpost_private.cancelled_error());
 
+-- The deliveries that are being sent. Those of one `batch` share a request, and each but its first `follows`.
 create or replace view hookpost_private.open_requests as
-select l.id as lease, l.claimed_at, unnest(l.webhooks) as webhook, unnest(l.events) as event
+select l.id as lease, l.claimed_at, unnest(l.webhooks) as webhook, unnest(l.events) as event, unnest(l.batches) as batch,
+  unnest(l.follows) as follows
 from hookpost_private.leases l;
 
 -- The earliest due time of each webhook and generation. It skips through the index, so a backlog
@@ -84,10 +86,10 @@ with recursive heads (webhook, generation, due_at) as (
   ) next
 )
 select h.*, coalesce(w.is_open, false) as is_open,
-  (w.held_until > (select hookpost_private.steady_time())) is true as is_held
+  (w.held_until > (select hookpost_private.steady_time())) is true as is_held, w.batch_wait
 from heads h
 left join lateral (
-  select hookpost_private.is_open(w, h.generation) as is_open, w.held_until
+  select hookpost_private.is_open(w, h.generation) as is_open, w.held_until, case when w.batch_size > 1 then w.batch_wait else '0' end as batch_wait
   from hookpost_private.webhooks w where w.key = h.webhook offset 0
 ) w on true
 where h.due_at is not null;

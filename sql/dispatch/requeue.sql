@@ -12,7 +12,8 @@ declare
   revived integer;
 begin
   update hookpost_private.queue q
-  set generation = greatest(q.generation, w.generation), due_at = moment, failing_since = case when q.generation = w.generation then q.failing_since end
+  set generation = greatest(q.generation, w.generation), due_at = moment, batch = null,
+    failing_since = case when q.generation = w.generation then q.failing_since end
   where q.webhook = w.key and q.event = any (seqs) and q.generation <> hookpost_private.discarded();
   get diagnostics hurried = row_count;
 
@@ -20,8 +21,10 @@ begin
     delete from hookpost_private.deliveries d where d.webhook = w.key and d.event = any (seqs) returning d.*
   ),
   successes as (
-    insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, revision)
-    select d.event, d.attempted_at, d.webhook, d.attempts, d.duration_ms, d.status_code, d.revision from ended d where d.status = 'succeeded'
+    insert into hookpost_private.attempts (event, started_at, webhook, number, duration_ms, status_code, revision, batch)
+    select d.event, d.attempted_at, d.webhook, d.attempts, d.duration_ms, d.status_code, d.revision, d.batch
+    from ended d
+    where d.status = 'succeeded'
   )
   insert into hookpost_private.queue (
     event, created_at, due_at, webhook, generation, size, attempts, interruptions, type, id, attempted_at, error, order_group

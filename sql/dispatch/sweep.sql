@@ -56,7 +56,7 @@ begin
 
   for head in
     select * from hookpost_private.queue_heads h
-    where not h.is_open or (h.due_at <= began and not h.is_held and not exists (
+    where not h.is_open or (h.due_at <= began - h.batch_wait and not h.is_held and not exists (
       -- One that is about to come due will do, unless it is in a slower line than it should be.
       select from hookpost_private.wakeups k
       where k.webhook = h.webhook and k.wake_at <= began + interval '1 second' and k.due_from <= h.due_at

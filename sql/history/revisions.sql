@@ -21,6 +21,11 @@ return jsonb_build_object(
   'ca_certificate', w.ca_certificate,
   'key', w.given_key,
   'metadata', w.metadata,
+  'batch_size', w.batch_size,
+  'batch_wait', hookpost_private.seconds(w.batch_wait),
+  'aws', w.aws - 'secret_access_key',
+  'request_timeout', hookpost_private.seconds(w.request_timeout),
+  'retry_schedule', case when w.retry_schedule is not null then array(select hookpost_private.seconds(delay) from unnest(w.retry_schedule) delay) end,
   'pause_reason', w.pause_reason
 );
 
@@ -32,6 +37,7 @@ stable
 return jsonb_build_object(
   'secret', w.secret,
   'client_secret', w.oauth -> 'client_secret',
+  'secret_access_key', w.aws -> 'secret_access_key',
   'headers', nullif(w.headers, '{}')
 );
 
@@ -45,11 +51,11 @@ return to_jsonb(array(select jsonb_object_keys(headers) order by 1));
 -- What a request of each revision was made from.
 create or replace view hookpost_private.revisions as
 select w.key as webhook, w.revision, w.url, w.template, w.signing, w.oauth ->> 'token_url' as token_url,
-  hookpost_private.header_names(w.headers) as header_names
+  hookpost_private.header_names(w.headers) as header_names, w.aws - 'secret_access_key' as aws
 from hookpost_private.webhooks w
 union all
 select h.webhook, h.old_revision, h.old_fields ->> 'url', nullif(h.old_fields -> 'template', 'null'), h.old_fields ->> 'signing',
-  h.old_fields #>> '{oauth, token_url}', h.old_fields -> 'header_names'
+  h.old_fields #>> '{oauth, token_url}', h.old_fields -> 'header_names', nullif(h.old_fields -> 'aws', 'null')
 from hookpost_private.history h
 where h.old_revision is not null;
 

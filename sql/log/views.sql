@@ -89,21 +89,23 @@ select d.id as delivery_id, t.number, t.started_at, t.duration_ms, t.status_code
     )
     from hookpost_private.events e
     where e.seq = d.event
-  ) collate "default" as body
+  ) collate "default" as body,
+  t.batch as batch_id
 from (
-  select d.id, d.webhook, d.event, d.status = 'succeeded' as has_succeeded, d.attempts, d.attempted_at, d.duration_ms, d.status_code, d.revision
+  select d.id, d.webhook, d.event, d.status = 'succeeded' as has_succeeded, d.attempts, d.attempted_at, d.duration_ms, d.status_code, d.revision,
+    d.batch
   from hookpost_private.deliveries d
   union all
-  select q.id, q.webhook, q.event, false, null, null, null, null, null from hookpost_private.queue q where q.id is not null
+  select q.id, q.webhook, q.event, false, null, null, null, null, null, null from hookpost_private.queue q where q.id is not null
 ) d
 join hookpost_private.webhooks w on w.key = d.webhook
 join hookpost_private.accounts a on a.key = w.account_key
 cross join lateral (
-  select t.number, t.started_at, t.duration_ms, t.status_code, t.error, t.response, t.revision
+  select t.number, t.started_at, t.duration_ms, t.status_code, t.error, t.response, t.revision, t.batch
   from hookpost_private.attempts t
   where t.webhook = d.webhook and t.event = d.event
   union all
-  select d.attempts, d.attempted_at, d.duration_ms, d.status_code, null, null, d.revision
+  select d.attempts, d.attempted_at, d.duration_ms, d.status_code, null, null, d.revision, d.batch
   where d.has_succeeded
 ) t;
 

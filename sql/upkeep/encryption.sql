@@ -104,7 +104,10 @@ begin
         select coalesce(jsonb_object_agg(h.key, hookpost_private.with_ciphertext(h.value, done.places -> ('header ' || lower(h.key collate "C")))), '{}')
         from jsonb_each(w.headers) h
       ),
-      oauth = jsonb_set(w.oauth, '{client_secret}', hookpost_private.with_ciphertext(w.oauth -> 'client_secret', done.places -> 'client_secret'))
+      oauth = jsonb_set(w.oauth, '{client_secret}', hookpost_private.with_ciphertext(w.oauth -> 'client_secret', done.places -> 'client_secret')),
+      aws = coalesce(jsonb_set(
+        w.aws, '{secret_access_key}', hookpost_private.with_ciphertext(w.aws -> 'secret_access_key', done.places -> 'secret_access_key')
+      ), w.aws)
     where w.key = done.webhook;
     if done.overlap_until is not null then
       update hookpost_private.older_secrets o

@@ -2,7 +2,7 @@
 
 -- grant: app
 create or replace view hookpost.accounts as
-select a.id collate "default" as id, a.name, a.contacts, a.language, a.created_at
+select a.id collate "default" as id, a.name, a.contacts, a.language, a.created_at, a.aws_external_id::text as aws_external_id
 from hookpost_private.accounts a;
 
 -- The account's key. It is made if it is new, and locked against other changes.

@@ -8,6 +8,7 @@ as $$
 declare
   -- A Retry-After speaks only for the server that gave it.
   has_moved boolean := (w.url, w.oauth -> 'token_url') is distinct from (stored.url, stored.oauth -> 'token_url');
+  has_other_batches boolean := (w.batch_size, w.batch_wait) <> (stored.batch_size, stored.batch_wait);
 begin
   if w = stored then
     return false;
@@ -17,6 +18,8 @@ begin
     private_key = w.private_key, overlap_until = w.overlap_until, description = w.description, signing = w.signing,
     max_in_flight = w.max_in_flight, rate_limit = w.rate_limit, template = w.template, template_parts = w.template_parts,
     version = w.version, ordered = w.ordered, oauth = w.oauth, ca_certificate = w.ca_certificate, metadata = w.metadata,
+    batch_size = w.batch_size, batch_wait = w.batch_wait, aws = w.aws, request_timeout = w.request_timeout, retry_schedule = w.retry_schedule,
+    smaller_batches_until = case when not has_moved and not has_other_batches then w.smaller_batches_until end,
     held_until = case when not has_moved then w.held_until end,
     filter_changed_at = case when w.filter is distinct from stored.filter then clock_timestamp() else w.filter_changed_at end
   where key = w.key;
@@ -27,7 +30,7 @@ begin
   if w.ordered <> stored.ordered then
     perform hookpost_private.regroup(w);
   end if;
-  if has_moved and stored.held_until is not null then
+  if has_other_batches or (has_moved and stored.held_until is not null) then
     perform hookpost_private.wake_now(w.key);
   end if;
   perform hookpost_private.record_change(w.key, 'updated', stored);

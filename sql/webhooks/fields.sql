@@ -57,7 +57,7 @@ language plpgsql
 as $$
 declare
   known constant text[] := '{url, events, filter, headers, secret, description, signing, max_in_flight, rate_limit, template, version, ordered,
-    oauth, ca_certificate, key, metadata}'::text[];
+    oauth, ca_certificate, key, metadata, batch_size, batch_wait, aws, request_timeout, retry_schedule}'::text[];
 begin
   if jsonb_typeof(fields) is distinct from 'object' then
     perform hookpost_private.refuse(argument, 'must be a JSON object', 'For example {"url": "https://example.com/hooks"}');
@@ -129,6 +129,16 @@ begin
         w.given_key := case when given is not null then hookpost_private.checked_id(field, hookpost_private.json_text(field, given)) end;
       when 'metadata' then
         w.metadata := hookpost_private.checked_metadata(given);
+      when 'batch_size' then
+        w.batch_size := hookpost_private.checked_batch_size(given);
+      when 'batch_wait' then
+        w.batch_wait := coalesce(hookpost_private.json_duration(field, given, '0', '5 minutes', 'from zero to 5 minutes'), '0');
+      when 'aws' then
+        w.aws := hookpost_private.checked_aws(given, w.aws);
+      when 'request_timeout' then
+        w.request_timeout := hookpost_private.json_duration(field, given, '1 millisecond', '60 seconds', 'from 1 millisecond to 60 seconds');
+      when 'retry_schedule' then
+        w.retry_schedule := hookpost_private.checked_schedule(hookpost_private.json_intervals(field, given));
       when 'secret' then
         given := hookpost_private.checked_secret_line(field, coalesce(given, hookpost_private.new_secret()), 255);
         if (given = w.secret or hookpost_private.secret_digest(w.id, given) = w.secret ->> 'digest') is not true then
@@ -141,6 +151,8 @@ begin
 
   w.rate_limit := coalesce(w.rate_limit, ready_rate_limit);
   perform hookpost_private.check_one_authorization(w.oauth, w.headers);
+  perform hookpost_private.check_fits_aws(w) where w.aws is not null;
+  perform hookpost_private.check_fits_batches(w) where w.batch_size > 1;
   perform hookpost_private.check_no_svix_header(w.headers) where w.signing = 'svix' and changes ?| '{signing, headers}';
   if w.signing in ('standard', 'svix') and not hookpost_private.is_standard_secret(w.secret) then
     perform hookpost_private.refuse('secret', 'must be whsec_ and base64 for standard signing', 'Have one generated.');

@@ -147,7 +147,8 @@ language plpgsql
 as $$
 begin
   perform hookpost_private.json_text('secret', nullif(fields -> 'secret', 'null')),
-    hookpost_private.json_text('oauth.client_secret', nullif(fields #> '{oauth, client_secret}', 'null'));
+    hookpost_private.json_text('oauth.client_secret', nullif(fields #> '{oauth, client_secret}', 'null')),
+    hookpost_private.json_text('aws.secret_access_key', nullif(fields #> '{aws, secret_access_key}', 'null'));
   perform hookpost_private.refuse('headers', hookpost_private.shown(h.key) || ' must have a string as its value')
   from jsonb_each(case jsonb_typeof(fields -> 'headers') when 'object' then fields -> 'headers' end) h
   where jsonb_typeof(h.value) = 'object';

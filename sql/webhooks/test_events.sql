@@ -63,15 +63,22 @@ return hookpost_private.filled(parts, hookpost_private.envelope(t.id, 'webhook.t
   when hookpost_private.shows_bare_example(t.data, template, url) then hookpost_private.compact_json(t.data::jsonb -> 'example') else t.data
 end));
 
+-- A batched webhook gets a test as a batch of one, with this id.
+create or replace function hookpost_private.test_batch(test uuid)
+returns uuid
+language sql
+stable
+return hookpost_private.delivery_id(test, 'batch');
+
 -- Hands out waiting tests, in the columns of `leased_requests`. Only the current secret signs one, but
 -- the older ones are hidden in its response too. They have 64 slots of their own in each worker, so
 -- that a backlog never delays one.
 -- grant: worker
 create or replace function hookpost_private.claim_tests(environment text, open integer)
 returns table (
-  delivery uuid, attempt integer, type text, traceparent text, body text, refusal text,
+  delivery uuid, attempt integer, type text, traceparent text, body text, refusal text, batch uuid, ordering_key text, stored_on text,
   webhook_id uuid, url text, signing text, content_type text, headers jsonb, secrets jsonb[], most_signing integer, private_keys jsonb[],
-  oauth jsonb, ca_certificate text
+  oauth jsonb, ca_certificate text, aws jsonb, timeout_ms integer, most_bytes integer
 )
 language plpgsql
 security definer
@@ -83,8 +90,11 @@ begin
   return query
   with claimed as (
     update hookpost_private.tests t
-    set expires_at = clock_timestamp() + settings.request_timeout + hookpost_private.lease_margin(),
-      revision = (select w.revision from hookpost_private.webhooks w where w.key = t.webhook)
+    set (expires_at, revision) = (
+      select clock_timestamp() + coalesce(w.request_timeout, settings.request_timeout) + hookpost_private.lease_margin(), w.revision
+      from hookpost_private.webhooks w
+      where w.key = t.webhook
+    )
     where t.id = any (array(
       select t.id from hookpost_private.tests t
       where t.expires_at is null and not settings.hold_sending
@@ -92,10 +102,12 @@ begin
       limit greatest(64 - open, 0)
       for no key update skip locked
     ))
-    returning t.id, t.webhook, t as test
+    returning t.id, t.webhook, t.created_at, t as test
   )
   select t.id, 1, 'webhook.test', null, b.body collate "default", case when b.body is null then hookpost_private.too_large_error() end,
-    w.id, w.url, w.signing, w.content_type, w.headers, w.secrets, 1, w.private_keys[:1], w.oauth, w.ca_certificate
+    case when w.batch_size > 1 then hookpost_private.test_batch(t.id) end, null, hookpost_private.day_of(t.created_at),
+    w.id, w.url, w.signing, w.content_type, w.headers, w.secrets, 1, w.private_keys[:1], w.oauth, w.ca_certificate, w.aws,
+    hookpost_private.milliseconds(coalesce(w.request_timeout, settings.request_timeout)), hookpost_private.most_request_bytes(w.aws)
   from claimed t
   join hookpost_private.destinations w on w.key = t.webhook
   cross join hookpost_private.test_body(t.test, w.account, w.template, w.template_parts, w.url) b (body);

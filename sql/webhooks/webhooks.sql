@@ -26,7 +26,12 @@ select
   w.ca_certificate,
   w.given_key collate "default" as key,
   w.metadata,
-  hookpost_private.public_key(w) as public_key
+  hookpost_private.public_key(w) as public_key,
+  w.batch_size,
+  w.batch_wait,
+  w.aws - 'secret_access_key' as aws,
+  w.request_timeout,
+  w.retry_schedule
 from hookpost_private.webhooks w
 left join hookpost_private.health h on h.webhook = w.key and h.generation = w.generation
 where w.deleted_at is null;
@@ -77,7 +82,8 @@ returns hookpost.created_webhook
 language plpgsql
 as $$
 declare
-  required constant jsonb := '{"url": null, "events": null, "headers": null, "signing": null, "max_in_flight": null, "ordered": null}'::jsonb;
+  required constant jsonb := '{"url": null, "events": null, "headers": null, "signing": null, "max_in_flight": null, "ordered": null,
+    "batch_size": null, "batch_wait": null}'::jsonb;
   w hookpost_private.webhooks;
 begin
   w.account_key := hookpost_private.ensure_account(account);
@@ -92,11 +98,12 @@ begin
   perform hookpost_private.skip_used_keys('hookpost_private.webhooks', (select max(used.key) from hookpost_private.webhooks used));
   insert into hookpost_private.webhooks (
     id, account_key, account, url, events, patterns, filter, headers, secret, private_key, description, signing, max_in_flight, rate_limit,
-    template, template_parts, version, ordered, oauth, ca_certificate, metadata
+    template, template_parts, version, ordered, oauth, ca_certificate, metadata, batch_size, batch_wait, aws, request_timeout, retry_schedule
   )
   values (
     w.id, w.account_key, account, w.url, w.events, w.patterns, w.filter, w.headers, w.secret, w.private_key, w.description, w.signing,
-    w.max_in_flight, w.rate_limit, w.template, w.template_parts, w.version, w.ordered, w.oauth, w.ca_certificate, w.metadata
+    w.max_in_flight, w.rate_limit, w.template, w.template_parts, w.version, w.ordered, w.oauth, w.ca_certificate, w.metadata,
+    w.batch_size, w.batch_wait, w.aws, w.request_timeout, w.retry_schedule
   )
   returning key into w.key;
   perform hookpost_private.set_given_key(w.key, w.given_key) where w.given_key is not null;
@@ -123,7 +130,12 @@ create or replace function hookpost.create_webhook(
   oauth jsonb default null,
   ca_certificate text default null,
   key text default null,
-  metadata jsonb default null
+  metadata jsonb default null,
+  batch_size integer default null,
+  batch_wait interval default null,
+  aws jsonb default null,
+  request_timeout interval default null,
+  retry_schedule interval[] default null
 )
 returns hookpost.created_webhook
 language plpgsql
@@ -138,7 +150,8 @@ begin
       'url', url, 'events', events, 'headers', headers, 'secret', secret, 'description', description,
       'signing', signing, 'max_in_flight', max_in_flight, 'rate_limit', rate_limit, 'filter', filter,
       'template', template, 'version', version, 'ordered', ordered, 'oauth', oauth, 'ca_certificate', ca_certificate,
-      'key', key, 'metadata', metadata
+      'key', key, 'metadata', metadata, 'batch_size', batch_size, 'batch_wait', batch_wait, 'aws', aws,
+      'request_timeout', request_timeout, 'retry_schedule', retry_schedule
     )) f
     -- A template that is JSON's null asks for the envelope, whatever `webhook_defaults` has.
     where f.value <> 'null' or f.key = 'url' or (f.key = 'template' and template is not null)
@@ -178,7 +191,7 @@ begin
   perform hookpost_private.record_change(w.key, 'deleted', w);
   update hookpost_private.webhooks
   set deleted_at = clock_timestamp(), url = '', secret = '""', private_key = '""', headers = '{}', filter = null, description = null,
-    template = null, template_parts = null, oauth = null, ca_certificate = null, given_key = null, metadata = null
+    template = null, template_parts = null, oauth = null, ca_certificate = null, given_key = null, metadata = null, aws = null
   where key = w.key;
   delete from hookpost_private.older_secrets o where o.webhook = w.key;
   delete from hookpost_private.tokens t where t.webhook = w.key and t.kind = 'api_key';

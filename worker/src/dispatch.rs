@@ -17,7 +17,8 @@ use tokio_postgres::types::{Json, Type};
 use self::reports::Reports;
 use self::room::{Class, Holding, Load, Room};
 use self::throttle::Throttle;
-use crate::lease::{self, Leased, Report};
+use crate::lease::{self, Leased};
+use crate::report::Report;
 use crate::send::{Network, Sender, Settings};
 use crate::worker::Worker;
 
@@ -66,7 +67,7 @@ struct Dispatcher<'a> {
     /// Bulky leases are read one at a time, in their order.
     reader: Arc<Mutex<()>>,
     reading: JoinSet<Read>,
-    open: JoinSet<(Report, Holding)>,
+    open: JoinSet<(Vec<Report>, Holding)>,
     reports: Reports,
 }
 
@@ -262,7 +263,7 @@ impl<'a> Dispatcher<'a> {
         let reported = timeout(LAST_REPORT, last_reports).await;
         reported.unwrap_or_else(|_| {
             let unreported = self.reports.len();
-            tracing::warn!("could not report {unreported} requests; they will be sent again");
+            tracing::warn!("could not report {unreported} deliveries; they will be sent again");
             Ok(())
         })
     }
@@ -273,9 +274,9 @@ impl<'a> Dispatcher<'a> {
         Ok(self.poll().await?.is_some())
     }
 
-    fn accept(&mut self, (report, holding): (Report, Holding)) {
+    fn accept(&mut self, (reports, holding): (Vec<Report>, Holding)) {
         self.room.give_back(holding);
         self.worker.metrics.note_open(self.open.len());
-        self.reports.add(report);
+        self.reports.add(reports);
     }
 }

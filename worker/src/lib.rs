@@ -17,6 +17,7 @@ mod oauth;
 mod old_responses;
 mod outbox;
 mod proxy;
+mod report;
 mod request;
 mod resolve;
 mod retry_after;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -20,14 +21,76 @@ use crate::failure::Failure;
 use crate::hide::Confidential;
 use crate::oauth::Credentials;
 
+const BATCH_START: &[u8] = br#"{"data":["#;
+const BATCH_END: &[u8] = b"]}";
+
 pub struct Request {
+    /// The delivery's, or the batch's.
+    pub id: Uuid,
+    pub is_batch: bool,
+    /// At least one.
+    pub items: Vec<Item>,
+    pub body: Bytes,
+    /// One that cannot be used fails its own requests, and no others.
+    pub destination: Result<Arc<Destination>, Failure>,
+}
+
+/// One attempt of a delivery.
+pub struct Item {
     pub delivery: Uuid,
     pub attempt: i32,
     pub event_type: HeaderValue,
     pub traceparent: Option<HeaderValue>,
     pub body: Bytes,
-    /// One that cannot be used fails its own requests, and no others.
-    pub destination: Result<Arc<Destination>, Failure>,
+}
+
+impl Request {
+    /// One request for the items of all of these, which go to one webhook. None if there are none.
+    pub fn batch(id: Uuid, requests: Vec<Self>) -> Option<Self> {
+        let destination = requests.first()?.destination.clone();
+        let mut items = Vec::from_iter(requests.into_iter().flat_map(|request| request.items));
+        let bodies = Vec::from_iter(items.iter().map(|item| &item.body[..]));
+        let body = Bytes::from([BATCH_START, &bodies.join(&b',')[..], BATCH_END].concat());
+        // So that the bytes are held only once.
+        let mut start = BATCH_START.len();
+        for item in &mut items {
+            item.body = body.slice(start..start + item.body.len());
+            start += item.body.len() + 1;
+        }
+        Some(Self {
+            id,
+            is_batch: true,
+            items,
+            body,
+            destination,
+        })
+    }
+
+    /// How many of these, from the first on, fit into one batch. The first always does.
+    pub fn fitting(requests: &[Self]) -> usize {
+        let Some(Ok(destination)) = requests.first().map(|first| &first.destination) else {
+            return requests.len();
+        };
+        let mut bytes = BATCH_START.len() + BATCH_END.len() - 1;
+        let fits = |request: &&Self| {
+            bytes += request.body.len() + 1;
+            bytes <= destination.most_bytes
+        };
+        requests.iter().take_while(fits).count().max(1)
+    }
+
+    /// Whether the database has given a reason why it cannot be made.
+    pub fn is_refused(&self) -> bool {
+        matches!(self.destination, Err(Failure::Refused(_)))
+    }
+}
+
+/// What a connection is made for, besides its origin.
+#[derive(Clone, PartialEq)]
+pub struct Terms {
+    /// In PEM. It is trusted for this webhook, besides the usual ones.
+    pub own_authority: Option<Arc<str>>,
+    pub time_limit: Duration,
 }
 
 pub struct Destination {
@@ -40,8 +103,9 @@ pub struct Destination {
     /// Whether the Standard Webhooks headers are also sent under Svix's names.
     pub is_svix: bool,
     pub oauth: Option<Credentials>,
-    /// In PEM. It is trusted for this webhook, besides the usual ones.
-    pub own_authority: Option<Arc<str>>,
+    pub terms: Terms,
+    /// Of a batch.
+    pub most_bytes: usize,
 }
 
 /// Reads rows of which only the first of each webhook has the destination.
@@ -58,7 +122,7 @@ impl<'a> RequestReader<'a> {
         }
     }
 
-    /// None for a row with neither a body nor a refusal.
+    /// The request for this delivery alone. None for a row with neither a body nor a refusal.
     pub fn read(&mut self, row: &Row) -> Result<Option<Request>> {
         if let Some(id) = row.try_get("webhook_id")? {
             let destination = Destination::read(id, row, self.keys);
@@ -75,12 +139,18 @@ impl<'a> RequestReader<'a> {
             None => self.destination.clone().context("no destination")?,
         };
         let traceparent: Option<&str> = row.try_get("traceparent")?;
-        Ok(Some(Request {
+        let item = Item {
             delivery: row.try_get("delivery")?,
             attempt: row.try_get("attempt")?,
             event_type: HeaderValue::from_str(row.try_get("type")?)?,
             traceparent: traceparent.map(HeaderValue::from_str).transpose()?,
             body: body.unwrap_or_default().into(),
+        };
+        Ok(Some(Request {
+            id: item.delivery,
+            is_batch: false,
+            body: item.body.clone(),
+            items: vec![item],
             destination,
         }))
     }
@@ -128,7 +198,11 @@ impl Destination {
             content_type: HeaderValue::from_str(row.try_get("content_type")?)?,
             is_svix,
             oauth: oauth.transpose()?,
-            own_authority: own_authority.map(Arc::from),
+            terms: Terms {
+                own_authority: own_authority.map(Arc::from),
+                time_limit: Duration::from_millis(row.try_get::<_, i32>("timeout_ms")?.try_into()?),
+            },
+            most_bytes: row.try_get::<_, i32>("most_bytes")?.try_into()?,
         })
     }
 

@@ -24,6 +24,7 @@ use crate::oauth::{Credentials, Token};
 use crate::request::{Destination, Request};
 use crate::tokens::{Grant, Tokens};
 
+const BATCH_EVENT: &str = "hookpost.batch";
 const STANDARD_HEADERS: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 const SVIX_HEADERS: [&str; 3] = ["svix-id", "svix-timestamp", "svix-signature"];
 
@@ -74,8 +75,24 @@ impl Outcome {
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Settings {
     pub brand: String,
-    pub request_timeout_ms: u64,
     pub allowed_networks: String,
+}
+
+/// When a request's time is up.
+#[derive(Clone, Copy)]
+struct Deadline {
+    at: Instant,
+    time_limit: Duration,
+}
+
+impl Deadline {
+    fn limit<T>(
+        self,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> impl Future<Output = Result<T, Failure>> {
+        timeout_at(self.at, work)
+            .map(move |done| done.unwrap_or(Err(Failure::Timeout(self.time_limit))))
+    }
 }
 
 /// Sends under one set of settings.
@@ -93,11 +110,7 @@ impl Sender {
         let guard = Guard::new(refused_networks, &settings.allowed_networks)?;
         let name = |part| HeaderName::try_from(format!("x-{}-{part}", settings.brand));
         Ok(Self {
-            transport: Transport::new(
-                network,
-                guard,
-                Duration::from_millis(settings.request_timeout_ms),
-            )?,
+            transport: Transport::new(network, guard)?,
             tokens: Tokens::default(),
             user_agent: format!("{}-Webhooks/1.0", settings.brand).try_into()?,
             names: [
@@ -118,19 +131,32 @@ impl Sender {
 
     pub async fn send(&self, request: &Request, purpose: Purpose) -> Outcome {
         let started_at = Instant::now();
-        let deadline = started_at + self.transport.time_limit;
-        let head = self.head(request, purpose, deadline).await;
+        let destination = match &request.destination {
+            Ok(destination) => destination,
+            Err(failure) => {
+                return Outcome {
+                    started_at,
+                    duration: Duration::ZERO,
+                    answer: Err(failure.clone()),
+                };
+            }
+        };
+        let time_limit = destination.terms.time_limit;
+        let deadline = Deadline {
+            at: started_at + time_limit,
+            time_limit,
+        };
+        let head = self.head(request, destination, purpose, deadline).await;
         let duration = started_at.elapsed();
         let answer = match head {
             Ok((exchange, token)) => {
                 let confidential = || {
-                    let destination = request.destination.as_ref().expect("it was sent there");
                     let token = token.as_ref().map(|token| &token.authorization);
                     destination.confidential(token.into_iter().chain(self.transport.proxy_login()))
                 };
                 Ok(self
                     .transport
-                    .finish(exchange, purpose, confidential, deadline)
+                    .finish(exchange, purpose, confidential, deadline.at)
                     .await)
             }
             Err(failure) => Err(Box::pin(self.transport.blame(failure)).await),
@@ -146,24 +172,24 @@ impl Sender {
     async fn head(
         &self,
         request: &Request,
+        destination: &Destination,
         purpose: Purpose,
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<(Exchange, Option<Token>), Failure> {
-        let destination = request.destination.as_deref().map_err(Failure::clone)?;
         let mut refused: Option<Arc<Grant>> = None;
         loop {
             let (mut grant, mut token) = (None, None);
             if let Some(oauth) = &destination.oauth {
                 let webhook = &destination.webhook_id;
                 let grant = grant.insert(self.tokens.grant(webhook, oauth, refused.as_ref()));
-                let fetch = || Box::pin(self.by(deadline, self.fetch_token(oauth, destination)));
+                let fetch = || Box::pin(deadline.limit(self.fetch_token(oauth, destination)));
                 let shared = async { grant.result.get_or_init(fetch).await.clone() };
-                let granted = self.by(deadline, shared).await;
+                let granted = deadline.limit(shared).await;
                 token = Some(granted.map_err(Failure::at_token_url)?);
             }
             let signed = || self.signed(request, destination, token.as_ref());
-            let sending = self.transport.send(signed, &destination.own_authority);
-            let exchange = self.by(deadline, sending).await?;
+            let sending = self.transport.send(signed, &destination.terms);
+            let exchange = deadline.limit(sending).await?;
             let (status, is_repeat) = (exchange.response.status(), refused.is_some());
             let is_test = purpose == Purpose::Test;
             refused = grant.filter(|grant| grant.is_worth_renewing(status, is_repeat, is_test));
@@ -182,18 +208,8 @@ impl Sender {
         let headers = request.headers_mut();
         headers.insert(USER_AGENT, self.user_agent.clone());
         let copy = || request.try_clone().expect("the body is in memory");
-        let sending = self.transport.send(copy, &destination.own_authority);
+        let sending = self.transport.send(copy, &destination.terms);
         Token::read(sending.await?.response, asked_at).await
-    }
-
-    fn by<T>(
-        &self,
-        deadline: Instant,
-        work: impl Future<Output = Result<T, Failure>>,
-    ) -> impl Future<Output = Result<T, Failure>> {
-        let time_limit = self.transport.time_limit;
-        timeout_at(deadline, work)
-            .map(move |done| done.unwrap_or(Err(Failure::Timeout(time_limit))))
     }
 
     fn signed(
@@ -205,12 +221,18 @@ impl Sender {
         let text =
             |value: &str| HeaderValue::from_str(value).expect("ids and signatures are ASCII");
         let mut buffer = Uuid::encode_buffer();
-        let delivery = request.delivery.hyphenated().encode_lower(&mut buffer);
+        let delivery = request.id.hyphenated().encode_lower(&mut buffer);
         let now = SystemTime::UNIX_EPOCH
             .elapsed()
             .unwrap_or_default()
             .as_secs();
         let signatures = destination.signer.sign(delivery, now, &request.body);
+
+        let first = &request.items[0];
+        let (event_type, traceparent) = match request.is_batch {
+            true => (HeaderValue::from_static(BATCH_EVENT), None),
+            false => (first.event_type.clone(), first.traceparent.clone()),
+        };
 
         // First, so that one saved under another brand cannot stand in for one of ours.
         let mut headers = destination.headers.clone();
@@ -219,9 +241,9 @@ impl Sender {
         headers.insert(USER_AGENT, self.user_agent.clone());
         let values = [
             destination.webhook_id.clone(),
-            request.event_type.clone(),
+            event_type,
             text(delivery),
-            request.attempt.into(),
+            first.attempt.into(),
             text(&signatures.signature),
         ];
         for (name, value) in self.names.iter().zip(values) {
@@ -235,8 +257,8 @@ impl Sender {
                 headers.insert(signed, text(&signature));
             }
         }
-        if let Some(traceparent) = &request.traceparent {
-            headers.insert("traceparent", traceparent.clone());
+        if let Some(traceparent) = traceparent {
+            headers.insert("traceparent", traceparent);
         }
         if let Some(token) = token {
             headers.insert(AUTHORIZATION, token.authorization.clone());

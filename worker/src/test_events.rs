@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
+use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
 use crate::request::{Request, RequestReader};
@@ -39,9 +40,16 @@ async fn claim(worker: &Worker, open: usize) -> Result<Vec<Request>> {
         (&open as _, Type::INT4),
     ];
     let mut reader = RequestReader::new(&worker.keys);
-    let claimed = worker
-        .database
-        .rows(sql, &parameters, |row| reader.read(row));
+    let read = |row: &Row| {
+        let Some(request) = reader.read(row)? else {
+            return Ok(None);
+        };
+        Ok(match row.try_get("batch")? {
+            Some(batch) => Request::batch(batch, vec![request]),
+            None => Some(request),
+        })
+    };
+    let claimed = worker.database.rows(sql, &parameters, read);
     Ok(claimed.await?.into_iter().flatten().flatten().collect())
 }
 
@@ -49,7 +57,7 @@ async fn send(worker: Arc<Worker>, sender: Arc<Sender>, request: Request) -> Res
     let outcome = sender.send(&request, Purpose::Test).await;
     let sql = "select to_json(hookpost_private.finish_test($1, $2, $3, $4, $5))";
     let parameters = [
-        (&request.delivery as _, Type::UUID),
+        (&request.items[0].delivery as _, Type::UUID),
         (&outcome.duration_ms() as _, Type::INT4),
         (&outcome.status_code() as _, Type::INT2),
         (&outcome.error() as _, Type::TEXT),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 use tokio::time::Instant;
 
-use crate::lease::Report;
+use crate::report::Report;
 
 /// How long a success may wait when nothing depends on it.
 const MOST_DELAY: Duration = Duration::from_millis(250);
@@ -17,6 +17,8 @@ const SHORT_DELAY: Duration = Duration::from_millis(35);
 /// A report that further deliveries wait for is delayed by this part of its request's duration.
 const AWAITED_DELAY_PART: u32 = 10;
 const MOST_WAITING: usize = 500;
+/// Batches can end by the dozen, and claims would wait for a poll that had them all.
+const MOST_PER_POLL: usize = 2000;
 
 #[derive(Default)]
 pub struct Reports {
@@ -37,20 +39,39 @@ impl Reports {
         self.due_at
     }
 
-    pub fn add(&mut self, report: Report) {
-        self.hand_in_within(self.delay_of(&report));
-        self.waiting.push(report);
+    /// Those of one request.
+    pub fn add(&mut self, reports: Vec<Report>) {
+        for report in reports {
+            self.hand_in_within(self.delay_of(&report));
+            self.waiting.push(report);
+        }
     }
 
-    /// All of them, if they would soon need a poll of their own.
+    /// How many go into the next poll. It splits no batch.
+    fn next_count(&self) -> usize {
+        let mut count = 0;
+        let is_same_batch =
+            |a: &Report, b: &Report| a.claim.batch.is_some() && a.claim.batch == b.claim.batch;
+        for request in self.waiting.chunk_by(is_same_batch) {
+            if count >= MOST_PER_POLL {
+                break;
+            }
+            count += request.len();
+        }
+        count
+    }
+
+    /// The next of them, if they would soon need a poll of their own.
     pub fn rows_if_due(&self) -> Option<Vec<impl Serialize + Debug>> {
         let now = Instant::now();
-        let rows = || self.waiting.iter().map(|r| r.to_row(now)).collect();
+        let next = || self.waiting[..self.next_count()].iter();
+        let rows = || next().map(|r| r.to_row(now)).collect();
         (self.due_at? <= now + SHORT_DELAY).then(rows)
     }
 
-    /// The database has recorded all but those of the `deferred` webhooks.
+    /// The database has recorded those rows, but for the `deferred` webhooks. Theirs go to the back.
     pub fn note_handed_in(&mut self, deferred: &[i32]) {
+        let later = self.waiting.split_off(self.next_count());
         self.waiting.retain(|report| {
             let is_deferred = deferred.contains(&report.webhook());
             if !is_deferred {
@@ -58,7 +79,13 @@ impl Reports {
             }
             is_deferred
         });
-        self.due_at = self.waiting.first().map(|_| Instant::now() + SHORT_DELAY);
+        let delay = if later.is_empty() {
+            SHORT_DELAY
+        } else {
+            Duration::ZERO
+        };
+        self.waiting.splice(..0, later);
+        self.due_at = self.waiting.first().map(|_| Instant::now() + delay);
     }
 
     pub fn note_awaited(&mut self, webhooks: &[i32]) {

@@ -15,13 +15,14 @@ use url::Origin;
 
 use crate::failure::Failure;
 use crate::proxy::Proxy;
+use crate::request::Terms;
 use crate::resolve::GuardedHost;
 
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 const MOST_HEADERS: usize = 1024;
 
-/// What two requests must have in common to share a connection: the origin, and a webhook's own authority.
-pub type Route = (Origin, Option<Arc<str>>);
+/// What two requests must have in common to share a connection.
+pub type Route = (Origin, Terms);
 
 /// Oldest first.
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Taking a request to its URL, over a connection that was kept or a new one.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 use native_tls::{Certificate, Identity, TlsConnector};
@@ -17,6 +16,7 @@ use crate::failure::Failure;
 use crate::guard::Guard;
 use crate::hide::Confidential;
 use crate::proxy::Proxy;
+use crate::request::Terms;
 use crate::resolve::{GuardedHost, Resolver};
 use crate::tls;
 
@@ -55,7 +55,6 @@ impl Default for Network {
 pub struct Transport {
     network: Network,
     guard: Arc<Guard>,
-    pub time_limit: Duration,
     identity: Option<Identity>,
     /// For the webhooks without an authority of their own.
     usual_tls: TlsConnector,
@@ -69,13 +68,12 @@ pub struct Exchange {
 }
 
 impl Transport {
-    pub fn new(network: &Network, guard: Guard, time_limit: Duration) -> Result<Self> {
+    pub fn new(network: &Network, guard: Guard) -> Result<Self> {
         let mut network = network.clone();
         let identity = network.identity.as_mut();
         let identity = identity.map(|identity| identity.borrow_and_update().clone());
         Ok(Self {
             guard: Arc::new(guard),
-            time_limit,
             usual_tls: tls::connector(&network.authorities, identity.clone())?,
             identity,
             idle: IdleClients::default(),
@@ -96,21 +94,21 @@ impl Transport {
     pub async fn send(
         &self,
         make_request: impl Fn() -> Request,
-        own_authority: &Option<Arc<str>>,
+        terms: &Terms,
     ) -> Result<Exchange, Failure> {
         let request = make_request();
         let body = request.body().and_then(reqwest::Body::as_bytes);
         let is_small = body.unwrap_or_default().len() <= LARGEST_KEPT_BODY;
-        let route = (request.url().origin(), own_authority.clone());
-        let new_client = |url| self.new_client(url, own_authority.as_deref());
+        let route = (request.url().origin(), terms.clone());
+        let new_client = |url| self.new_client(url, terms);
         let kept = self.idle.take(&route);
         let mut client = kept.map_or_else(|| new_client(request.url().clone()), Ok)?;
-        let mut sent = self.execute(&client, request).await;
+        let mut sent = self.execute(&client, request, terms).await;
         // Servers close idle connections at any moment, also just as one is reused.
         if let Err(Failure::Closed | Failure::ClosedInHandshake) = sent {
             let request = make_request();
             client = new_client(request.url().clone())?;
-            sent = self.execute(&client, request).await;
+            sent = self.execute(&client, request, terms).await;
         }
         Ok(Exchange {
             response: sent?,
@@ -141,8 +139,8 @@ impl Transport {
         }
     }
 
-    fn new_client(&self, url: Url, own_authority: Option<&str>) -> Result<Client, Failure> {
-        let tls = match own_authority {
+    fn new_client(&self, url: Url, terms: &Terms) -> Result<Client, Failure> {
+        let tls = match &terms.own_authority {
             Some(pem) => self
                 .tls_trusting(pem)
                 .map_err(|_| Failure::InvalidWebhook("its CA certificate cannot be read".into()))?,
@@ -153,7 +151,7 @@ impl Transport {
             guard: self.guard.clone(),
             resolver: self.network.resolver.clone(),
         };
-        client_for(host, tls, self.network.proxy.clone(), self.time_limit)
+        client_for(host, tls, self.network.proxy.clone(), terms.time_limit)
     }
 
     fn tls_trusting(&self, pem: &str) -> native_tls::Result<TlsConnector> {
@@ -162,11 +160,16 @@ impl Transport {
         tls::connector(authorities, self.identity.clone())
     }
 
-    async fn execute(&self, client: &Client, mut request: Request) -> Result<Response, Failure> {
+    async fn execute(
+        &self,
+        client: &Client,
+        mut request: Request,
+        terms: &Terms,
+    ) -> Result<Response, Failure> {
         move_final_dot_to_header(&mut request);
         let response = client.execute(request).await.map_err(|error| {
             if error.is_timeout() {
-                return Failure::Timeout(self.time_limit);
+                return Failure::Timeout(terms.time_limit);
             }
             Failure::of(&error.without_url())
         })?;

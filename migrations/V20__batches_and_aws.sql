@@ -89,4 +89,4 @@ create type hookpost_private.claimant as (
 
 -- sql/ makes most of these again, with other arguments or results.
 drop routine if exists
-  hookpost_private.leased_requests, hookpost_private.claim_tests, hookpost_private.retry_delay;
+  hookpost_private.leased_requests, hookpost_private.claim_tests, hookpost_private.retry_delay, hookpost_private.request_headers;

@@ -136,6 +136,10 @@ impl Access {
             .await
     }
 
+    pub async fn account(&self) -> Result<Account> {
+        call!(self, "account")
+    }
+
     pub async fn webhooks(&self) -> Result<Vec<Webhook>> {
         call!(self, "webhooks")
     }

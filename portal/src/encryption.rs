@@ -16,7 +16,7 @@ pub fn encrypter(keys: &Keys, webhook: Option<Uuid>) -> Option<Encrypter<'_>> {
     keys.first().map(|key| Encrypter { key, webhook })
 }
 
-/// The fields as JSON, with the header values and the client secret encrypted.
+/// The fields as JSON, with the header values, the client secret and the secret access key encrypted.
 pub fn for_database(
     fields: &WebhookFields,
     encrypter: Option<&Encrypter>,
@@ -40,6 +40,12 @@ pub fn for_database(
         json["clientSecret"] =
             encrypter.client_secret(oauth.client_secret.as_deref().unwrap_or_default());
         encrypted.insert("oauth", to_raw_value(&json)?);
+    }
+    if let Some(Some(aws)) = &fields.aws {
+        let mut json = json!(aws);
+        json["secretAccessKey"] =
+            encrypter.secret_access_key(aws.secret_access_key.as_deref().unwrap_or_default());
+        encrypted.insert("aws", to_raw_value(&json)?);
     }
     to_raw_value(&encrypted)
 }

@@ -60,7 +60,7 @@ pub enum Reason {
     LetterCase(String),
     /// Someone has changed the field, or these headers, since the form was drawn.
     Changed(String),
-    /// The URL is new, and these headers, or else the client secret, were not given again.
+    /// The URL is new, and these headers, or else the field's secret, were not given again.
     Credentials(String),
     /// A token for one webhook would get more events.
     Widened,

@@ -57,13 +57,12 @@ begin
           select jsonb_build_object(
             'number', a.number, 'startedAt', a.started_at, 'durationMs', a.duration_ms, 'statusCode', a.status_code,
             'url', hookpost_private.visible_url(t, a.url), 'body', nullif(a.body, e.envelope),
-            'headers', case when a.body is not null then hookpost_private.request_headers(
-              w, hookpost_private.revision_of_attempt(entry, a.number, a.started_at), d.id, d.type, a.number, traceparent
-            ) end,
+            'headers', case when a.body is not null then hookpost_private.request_headers(w, r.revision, d.id, d.type, a.number, traceparent, a.batch_id) end,
+            'batchId', a.batch_id, 'aws', hookpost_private.request_aws(t, w.key, r.revision),
             'hasBody', a.body is not null,
             'error', a.error, 'response', hookpost_private.visible_response(t, entry.webhook, a.response)
           )
-          from hookpost.attempts a
+          from hookpost.attempts a, hookpost_private.revision_of_attempt(entry, a.number, a.started_at) r (revision)
           where a.delivery_id = delivery
           order by a.number, a.started_at
         )

@@ -15,6 +15,7 @@ return (
   select coalesce(jsonb_object_agg(hookpost_private.camel_case(c.key), case c.key
     when 'url' then jsonb_build_object('old', hookpost_private.visible_url(t, c.value ->> 'old'), 'new', hookpost_private.visible_url(t, c.value ->> 'new'))
     when 'oauth' then jsonb_build_object('old', hookpost_private.oauth_json(t, c.value -> 'old'), 'new', hookpost_private.oauth_json(t, c.value -> 'new'))
+    when 'aws' then jsonb_build_object('old', hookpost_private.aws_json(t, c.value -> 'old'), 'new', hookpost_private.aws_json(t, c.value -> 'new'))
     else c.value
   end), '{}')
   from jsonb_each(changes) c

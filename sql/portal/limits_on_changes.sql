@@ -22,6 +22,11 @@ begin
     and hookpost_private.checked_secret_line('oauth.client_secret', changes #> '{oauth, client_secret}', 2048) is null
   then
     perform hookpost_private.refuse_for('credentials', '', 'oauth.client_secret', cause, hint);
+  elsif stored.aws ? 'secret_access_key' and changes -> 'aws' is distinct from 'null'
+    and coalesce(hookpost_private.trimmed(changes #>> '{aws, role_arn}'), '') = ''
+    and hookpost_private.checked_secret_line('aws.secret_access_key', changes #> '{aws, secret_access_key}', 2048) is null
+  then
+    perform hookpost_private.refuse_for('credentials', '', 'aws.secret_access_key', cause, hint);
   end if;
 end
 $$;
@@ -38,9 +43,9 @@ begin
   if added is not null then
     raise sqlstate 'HP403' using column = 'events', constraint = 'widened',
       message = format('events: a link or key for one webhook can only drop event types, and %s would add to them', hookpost_private.shown(added));
-  elsif not coalesce(wanted.filter, '{}') @> stored.filter then
+  elsif not hookpost_private.is_narrower_filter(wanted.filter, stored.filter) then
     raise sqlstate 'HP403' using column = 'filter', constraint = 'widened',
-      message = 'filter: a link or key for one webhook can only add conditions, and must keep those that are there';
+      message = 'filter: a link or key for one webhook can only add conditions or tighten them, and must keep those that are there';
   elsif stored.filter is not null and wanted.version is distinct from stored.version then
     raise sqlstate 'HP403' using column = 'version', constraint = 'widened',
       message = 'version: a link or key for one webhook cannot change it, since the filter may let other events of another version through';

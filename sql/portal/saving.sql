@@ -171,6 +171,7 @@ as $$
 #variable_conflict use_variable
 declare
   names text;
+  secret text;
 begin
   select string_agg(given.key, ', ') into names
   from hookpost_private.json_entries(changes -> 'headers') given
@@ -180,11 +181,15 @@ begin
   );
   if names is not null then
     perform hookpost_private.refuse_for('changed', names, 'headers', names || ' has been changed since it was read', 'Read it again.');
-  elsif (changes -> 'oauth' = 'null' or changes -> 'oauth' ? 'client_secret') and exists (
-    select from hookpost_private.history h
-    where h.webhook = webhook and h.old_revision >= (seen -> 'clientSecretRevision')::integer and h.changes ? 'client_secret'
-  ) then
-    perform hookpost_private.refuse_for('changed', '', 'oauth.client_secret', 'has been changed since it was read', 'Read it again.');
+  end if;
+  select s.owner || '.' || s.name into secret
+  from (values ('oauth', 'client_secret', 'clientSecretRevision'), ('aws', 'secret_access_key', 'secretAccessKeyRevision')) s (owner, name, revision)
+  -- A role takes the place of an access key.
+  where (changes -> s.owner = 'null' or changes -> s.owner ?| array[s.name, 'role_arn']) and exists (
+    select from hookpost_private.history h where h.webhook = webhook and h.old_revision >= (seen -> s.revision)::integer and h.changes ? s.name
+  );
+  if found then
+    perform hookpost_private.refuse_for('changed', '', secret, 'has been changed since it was read', 'Read it again.');
   end if;
 end
 $$;
@@ -195,20 +200,23 @@ language sql
 immutable
 return lower(regexp_replace(name collate "C", '[A-Z]', E'_\\&', 'g'));
 
--- The HTTP API's fields, as `update_webhook` names them. The secret and `max_in_flight` stay the
--- application's to choose.
+-- The HTTP API's fields, as `update_webhook` names them. The others, such as the secret and
+-- `request_timeout`, stay the application's to choose.
 create or replace function hookpost_private.as_changes(fields jsonb)
 returns jsonb
 language sql
 stable
 return (
   select coalesce(jsonb_object_agg(hookpost_private.snake_case(f.key), case
-    when f.key = 'oauth' and jsonb_typeof(f.value) = 'object' then
+    when f.key in ('oauth', 'aws') and jsonb_typeof(f.value) = 'object' then
       (select coalesce(jsonb_object_agg(hookpost_private.snake_case(o.key), o.value), '{}') from jsonb_each(jsonb_strip_nulls(f.value)) o)
     else f.value
   end), '{}')
   from jsonb_each(fields) f
-  where f.key in ('url', 'description', 'events', 'filter', 'headers', 'signing', 'rateLimit', 'template', 'version', 'ordered', 'oauth', 'caCertificate')
+  where f.key in (
+    'url', 'description', 'events', 'filter', 'headers', 'signing', 'rateLimit', 'template', 'version', 'ordered', 'oauth', 'caCertificate',
+    'batchSize', 'batchWait', 'aws'
+  )
 );
 
 -- Changes the webhook or, for a null, creates one. The addresses are those of `portal_name_to_resolve`.

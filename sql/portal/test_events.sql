@@ -31,20 +31,27 @@ declare
   reader hookpost_private.tokens := hookpost_private.authorized(token, 'read');
   t hookpost_private.tests;
   w hookpost_private.webhooks;
+  batch uuid;
 begin
   select * into t from hookpost_private.tests s where s.id = test and s.webhook = any (hookpost_private.reach(reader));
   if not found then
     perform hookpost_private.report_missing('test', test);
   end if;
   select * into w from hookpost_private.webhooks k where k.key = t.webhook;
+  if (t.revision = w.revision and w.batch_size > 1) or exists (
+    select from hookpost_private.history h where h.webhook = w.key and h.old_revision = t.revision and (h.old_fields ->> 'batch_size')::integer > 1
+  ) then
+    batch := hookpost_private.test_batch(test);
+  end if;
   return (
     select json_build_object(
       'id', test, 'webhookId', w.id,
       'status', case when r.status_code between 200 and 299 then 'succeeded' when r is null then 'pending' else 'failed' end,
       'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error, 'response', r.response,
       'url', hookpost_private.visible_url(reader, v.url),
-      'headers', hookpost_private.request_headers(w, t.revision, test, 'webhook.test', 1, null),
-      'body', case when v.url is not null then hookpost_private.test_body(t, w.account, v.template, filling.parts, v.url) end,
+      'headers', hookpost_private.request_headers(w, t.revision, test, 'webhook.test', 1, null, batch),
+      'batchId', batch, 'aws', hookpost_private.request_aws(reader, w.key, t.revision),
+      'body', case when batch is not null and v.aws is null then '{"data":[' || item.body || ']}' else item.body end,
       'example', case
         when hookpost_private.shows_bare_example(t.data, v.template, v.url) then 'bare'
         when not t.data::jsonb ? 'example' then null
@@ -56,6 +63,7 @@ begin
     left join hookpost.test_result(test) r on true
     left join hookpost_private.revisions v on v.webhook = w.key and v.revision = t.revision
     cross join hookpost_private.template_parts(v.template) filling (parts)
+    left join lateral (select hookpost_private.test_body(t, w.account, v.template, filling.parts, v.url) where v.url is not null) item (body) on true
   );
 end
 $$;

@@ -11,6 +11,37 @@ return case when oauth <> 'null' then jsonb_build_object(
   'auth', oauth -> 'auth'
 ) end;
 
+-- The same for `aws`. Whoever cannot edit the webhook learns only the service and the region.
+create or replace function hookpost_private.aws_json(t hookpost_private.tokens, aws jsonb)
+returns jsonb
+language sql
+stable
+return case when aws <> 'null' then jsonb_build_object('service', aws -> 'service', 'region', aws -> 'region') || case t.rights
+  when 'manage' then jsonb_strip_nulls(jsonb_build_object('accessKeyId', aws -> 'access_key_id', 'roleArn', aws -> 'role_arn', 'eventBus', aws -> 'event_bus'))
+  else '{}'
+end end;
+
+create or replace function hookpost_private.visible_external_id(t hookpost_private.tokens)
+returns text
+language sql
+stable
+return (select a.aws_external_id::text from hookpost_private.accounts a where a.key = t.account_key and t.rights = 'manage');
+
+-- What a role's trust policy needs, also before the account has a webhook.
+-- grant: portal
+create or replace function hookpost_private.portal_account(token bytea)
+returns json
+language sql
+stable
+security definer
+set search_path = pg_catalog, pg_temp
+return (
+  select json_build_object(
+    'awsExternalId', hookpost_private.visible_external_id(t), 'awsPrincipal', case when t.rights = 'manage' then s.aws_principal end
+  )
+  from hookpost_private.authorized(token, 'read') t, hookpost.settings s
+);
+
 create or replace function hookpost_private.webhook_json(t hookpost_private.tokens, webhook uuid)
 returns jsonb
 language plpgsql
@@ -35,6 +66,11 @@ begin
       'ordered', v.ordered,
       'oauth', hookpost_private.oauth_json(t, v.oauth),
       'caCertificate', v.ca_certificate,
+      'batchSize', v.batch_size,
+      'batchWait', hookpost_private.seconds(v.batch_wait),
+      'aws', hookpost_private.aws_json(t, v.aws),
+      'awsExternalId', hookpost_private.visible_external_id(t),
+      'isChat', hookpost_private.is_chat(v.template, v.url),
       'status', v.status,
       'pauseReason', v.pause_reason,
       'pausedAt', v.paused_at,

@@ -12,7 +12,8 @@ const sample = await createSample();
 const { link, expired, operator } = await row(`select
   hookpost.portal_link('northwind') as link, hookpost.operator_link() as operator,
   hookpost.portal_link('northwind', '1 microsecond') as expired`);
-await row("update hookpost.settings set webhook_page_url = 'https://app.example/webhooks'");
+await row(`update hookpost.settings set
+  webhook_page_url = 'https://app.example/webhooks', aws_principal = 'arn:aws:iam::999999999999:role/worker'`);
 const webhook = `${link}/webhooks/${sample.main}`;
 
 async function refuse(page) {
@@ -25,6 +26,20 @@ async function unfold(page) {
   await page.locator("#ready-template").selectOption("thin");
   await page.locator("#client_id").fill("northwind");
   await Promise.all([page.waitForEvent("load"), page.locator("[name=preview]").click()]);
+}
+
+async function chooseBus(page) {
+  await page.locator("[value=eventbridge]").check();
+  await page.locator("[name=with_role][value=true]").check();
+  await page.locator("#region").fill("eu-central-1");
+  await page.locator("#policies > summary").click();
+  await Promise.all([page.waitForEvent("load"), page.locator("[name=show_policy]").click()]);
+}
+
+async function chooseBucket(page) {
+  await page.locator("[value=s3]").check();
+  await page.locator("#url").fill("s3://northwind/events");
+  await Promise.all([page.waitForEvent("load"), page.locator("form .primary").click()]);
 }
 
 async function createKey(page) {
@@ -43,6 +58,8 @@ const pages = {
   history: [`${webhook}/history`],
   search: [`${link}/search?search=evt_5b1f09c2d47a8e36`],
   new: [`${link}/webhooks/new`, refuse],
+  bus: [`${link}/webhooks/new`, chooseBus],
+  bucket: [`${link}/webhooks/new`, chooseBucket],
   failed: [`${link}/failed?event=invoice.paid`],
   events: [`${link}/events`],
   keys: [`${link}/keys`, createKey],

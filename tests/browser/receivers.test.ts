@@ -45,11 +45,11 @@ function forgeries({ headers, body }) {
   };
 }
 
-for (const signing of ["hmac", "standard", "svix", "ed25519"]) {
-  test(`under ${signing} signing, each program takes real requests and no others`, async (t) => {
+for (const [signing, batch_size = 1] of [["hmac"], ["standard", 5], ["svix"], ["ed25519"]]) {
+  test(`under ${signing} signing and a batch size of ${batch_size}, each program takes real requests and no others`, async (t) => {
     await set(t, { brand: "Time-Shop", display_name: "Zeit & Geld" });
     const [account, page] = [await newAccount(), await newPage(t)];
-    const { receiver, ...webhook } = await account.webhook(200, { signing });
+    const { receiver, ...webhook } = await account.webhook(200, { signing, batch_size });
     const directory = await mkdtemp(join(tmpdir(), "hookpost-receivers-"));
     t.after(() => rm(directory, { recursive: true }));
     await eventually(async () => {
@@ -91,7 +91,7 @@ for (const signing of ["hmac", "standard", "svix", "ed25519"]) {
         1,
         language,
       );
-      await server.waitFor(/verified[^]*Grüße/);
+      await server.waitFor(/verified \{\W*id[^]*Grüße/);
     }
   });
 }

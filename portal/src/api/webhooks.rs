@@ -11,7 +11,9 @@ use uuid::Uuid;
 
 use super::input::{Body, Key, Path};
 use crate::error::Result;
-use crate::model::{List, NewTest, Resumption, Rotation, Secret, Test, Webhook, WebhookFields};
+use crate::model::{
+    Account, List, NewTest, Resumption, Rotation, Secret, Test, Webhook, WebhookFields,
+};
 use crate::state::Portal;
 
 pub fn routes() -> OpenApiRouter<Portal> {
@@ -24,6 +26,14 @@ pub fn routes() -> OpenApiRouter<Portal> {
         .routes(routes!(rotate_secret))
         .routes(routes!(send_test))
         .routes(routes!(get_test))
+        .routes(routes!(get_account))
+}
+
+/// Get the account's external id for AWS
+#[utoipa::path(get, path = "/v1/account", tag = "Webhooks",
+    responses((status = OK, description = "What a role's trust policy needs.", body = Account)))]
+async fn get_account(key: Key) -> Result<Json<Account>> {
+    key.account().await.map(Json)
 }
 
 /// List webhooks

@@ -4,6 +4,7 @@ use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use super::RawJson;
+use super::aws::Aws;
 use crate::time;
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize, ToSchema)]
@@ -63,7 +64,7 @@ pub struct Delivery {
 pub struct DeliveryDetails {
     #[serde(flatten)]
     pub delivery: Delivery,
-    /// The envelope. Without a template, it is the request's body byte for byte.
+    /// The envelope. Without a template, it is the request's body or the batch's item, byte for byte.
     pub body: String,
     /// For an ordered webhook, the delivery with the same key that must end first.
     #[schema(required)]
@@ -92,20 +93,26 @@ pub struct Attempt {
     /// Where it went. Null for an attempt from before URLs were recorded.
     #[schema(required)]
     pub url: Option<String>,
+    /// Set if it went to AWS.
+    #[schema(required)]
+    pub aws: Option<Aws>,
+    /// Set if the delivery was an item of a batch. The headers and the answer are then the batch's, and the body is the item.
+    #[schema(required)]
+    pub batch_id: Option<Uuid>,
     /// What a template made, byte for byte. Null if the envelope was sent, or nothing.
     #[schema(required)]
     pub body: Option<String>,
     /// Whether a body could be made at all.
     #[serde(skip_serializing)]
     pub has_body: bool,
-    /// Null where `url` is, and if no request could be made.
+    /// Null where `url` is, for AWS, and if no request could be made.
     #[schema(required)]
     pub headers: Option<Vec<Header>>,
     #[schema(required)]
     pub duration_ms: Option<u64>,
     #[schema(required)]
     pub status_code: Option<u16>,
-    /// Why there was no response.
+    /// Why there was no response, or why AWS did not take it.
     #[schema(required)]
     pub error: Option<String>,
     /// The first 1 KiB of a failed attempt's response. It has `[hidden]` where it repeated the URL's path

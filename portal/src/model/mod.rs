@@ -1,6 +1,7 @@
 //! What goes to and comes from the SQL functions. These types are also the HTTP API's JSON, and
 //! their comments its documentation.
 
+mod aws;
 mod delivery;
 mod event;
 mod history;
@@ -13,6 +14,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+pub use self::aws::*;
 pub use self::delivery::*;
 pub use self::event::*;
 pub use self::history::*;

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::RawJson;
+use super::aws::{Aws, AwsService};
 
 #[derive(Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -46,6 +47,19 @@ pub struct Webhook {
     /// Certificates in PEM that are trusted for this webhook alone.
     #[schema(required)]
     pub ca_certificate: Option<String>,
+    /// The most deliveries in a request. Over 1, an HTTPS request's body is `{"data": [...]}`.
+    pub batch_size: i32,
+    /// How many seconds a delivery may wait for its batch to fill.
+    #[schema(value_type = f64)]
+    pub batch_wait: serde_json::Number,
+    #[schema(required)]
+    pub aws: Option<Aws>,
+    /// The account's, for a role's trust policy. Null for a read-only key.
+    #[schema(required)]
+    pub aws_external_id: Option<String>,
+    /// Whether its body is a message for people to read.
+    #[serde(skip_serializing)]
+    pub is_chat: bool,
     pub status: WebhookStatus,
     #[schema(required)]
     pub pause_reason: Option<PauseReason>,
@@ -70,6 +84,10 @@ pub struct Webhook {
 impl Webhook {
     pub fn signs_with_key(&self) -> bool {
         self.signing == Signing::Ed25519
+    }
+
+    pub fn service(&self) -> Option<AwsService> {
+        self.aws.as_ref().map(|aws| aws.service)
     }
 
     pub fn is_untried(&self) -> bool {
@@ -99,7 +117,7 @@ pub enum State {
 
 /// `manual`: on request. `gone`: the receiver answered 410, or under `svix` signing
 /// `webhook-delivery: disable`. `failures`: too many in a row.
-/// `lost_secrets`: its secret, header values and client secret must be set again before it can resume.
+/// `lost_secrets`: its secret and its credentials must be set again before it can resume.
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PauseReason {
@@ -154,7 +172,8 @@ pub enum ClientAuth {
 #[derive(Debug, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WebhookFields {
-    /// An `https` URL on a public host. A change of it must set or remove each header and the client secret.
+    /// An `https` URL on a public host. A change of it must set or remove each header, the client secret
+    /// and the secret access key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "given")]
     #[schema(nullable = false, example = "https://hooks.example.com/in")]
@@ -213,6 +232,33 @@ pub struct WebhookFields {
     #[serde(deserialize_with = "given")]
     #[schema(value_type = Option<String>)]
     pub ca_certificate: Option<Option<String>>,
+    /// The most deliveries in a request. Over 1, a template must have `{{id}}`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "given")]
+    #[schema(value_type = Option<i32>, minimum = 1, maximum = 500)]
+    pub batch_size: Option<Option<serde_json::Number>>,
+    /// How long a delivery may wait for its batch to fill: up to 5 minutes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "given")]
+    #[schema(value_type = Option<Wait>)]
+    pub batch_wait: Option<Option<Wait>>,
+    /// Replaces the destination in AWS. It cannot go with `oauth`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "given")]
+    #[schema(value_type = Option<Aws>)]
+    pub aws: Option<Option<Aws>>,
+}
+
+/// A number of seconds, or a text such as `500 ms` or `2 minutes`.
+#[derive(Debug, Deserialize, Serialize, ToSchema)]
+#[serde(
+    untagged,
+    expecting = "must be a number of seconds, or a text such as \"2 minutes\""
+)]
+pub enum Wait {
+    #[schema(value_type = f64)]
+    Seconds(serde_json::Number),
+    Text(String),
 }
 
 pub type HeaderChanges = BTreeMap<String, Option<String>>;
@@ -282,18 +328,25 @@ pub struct Test {
     pub status_code: Option<u16>,
     #[schema(required)]
     pub duration_ms: Option<u64>,
-    /// Why there was no response.
+    /// Why there was no response, or why AWS did not take it.
     #[schema(required)]
     pub error: Option<String>,
     /// The first 1 KiB of the response's body, with the same parts hidden as in an attempt.
     #[schema(required)]
     pub response: Option<String>,
-    /// Where it went. This and the two below are null until a worker has taken it.
+    /// Where it went. This and all below are null until a worker has taken it.
     #[schema(required)]
     pub url: Option<String>,
+    /// Set if it went to AWS.
+    #[schema(required)]
+    pub aws: Option<Aws>,
+    /// Set if it went as a batch of one.
+    #[schema(required)]
+    pub batch_id: Option<Uuid>,
+    /// Null for AWS.
     #[schema(required)]
     pub headers: Option<Vec<super::Header>>,
-    /// The request's body, byte for byte.
+    /// The request's body, byte for byte. For AWS, that of the message, event or object.
     #[schema(required)]
     pub body: Option<String>,
     #[serde(skip_serializing)]

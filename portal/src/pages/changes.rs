@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::text::Text;
-use crate::model::{Action, Change, RawJson};
+use crate::model::{Action, AwsService, Change, RawJson};
 
 /// A field's entry in a change. One that is secret has neither value.
 #[derive(Deserialize)]
@@ -28,6 +28,12 @@ pub enum Value {
     /// What was done to a template, and the template before and after.
     Template(String, Vec<(&'static str, RawJson)>),
 }
+
+/// The fields that have fields of their own, with these.
+const OAUTH: [&str; 6] = [
+    "tokenUrl", "clientId", "scope", "audience", "resource", "auth",
+];
+const AWS: [&str; 5] = ["service", "region", "eventBus", "accessKeyId", "roleArn"];
 
 type Line<'a> = (&'a str, Value);
 
@@ -72,13 +78,26 @@ impl Text {
         };
         let value = match (change.action, field) {
             (Action::Resumed | Action::Rotated, _) => return Vec::new(),
-            (_, "oauth") => return self.oauth_lines(entry),
+            (_, "oauth") => return self.nested_lines(self.options.oauth, &OAUTH, entry),
+            (_, "aws") => return self.nested_lines("AWS", &AWS, entry),
+            // A new webhook's, if it has no batches.
+            (Action::Created, "batchSize")
+                if entry.new.as_deref().map(RawValue::get) == Some("1") =>
+            {
+                return Vec::new();
+            }
+            (Action::Created, "batchWait")
+                if entry.new.as_deref().map(RawValue::get) == Some("0") =>
+            {
+                return Vec::new();
+            }
             (_, "headers") => Value::Text(self.header_words(change, &entry.names)),
             (_, "template") => self.template_value(change, entry),
             (_, "caCertificate") => Value::Text(self.presence(&entry).into()),
             (Action::Created, _) if entry.changed => return Vec::new(),
-            // The line of OAuth itself says that it was turned on or off.
-            (_, "clientSecret") if self.switches_oauth(change) => return Vec::new(),
+            // The line of OAuth or AWS itself says that it was turned on or off.
+            (_, "clientSecret") if self.switches(change, "oauth") => return Vec::new(),
+            (_, "secretAccessKey") if self.switches(change, "aws") => return Vec::new(),
             _ if entry.changed => Value::Text(t.changed.into()),
             (Action::Created | Action::Paused, _) => {
                 Value::Text(self.words(field, entry.new.as_deref()))
@@ -139,18 +158,23 @@ impl Text {
         )
     }
 
-    fn switches_oauth(&self, change: &Change) -> bool {
+    fn switches(&self, change: &Change, field: &str) -> bool {
         let entry = change
             .changes
-            .get("oauth")
+            .get(field)
             .and_then(|json| parsed::<Entry>(json));
         entry.is_some_and(|entry| entry.old.is_none() || entry.new.is_none())
     }
 
     /// A line for each option that differs.
-    fn oauth_lines(&self, entry: Entry) -> Vec<Line<'static>> {
+    fn nested_lines(
+        &self,
+        label: &'static str,
+        fields: &[&'static str],
+        entry: Entry,
+    ) -> Vec<Line<'static>> {
         type Options = BTreeMap<String, Option<RawJson>>;
-        let (t, label) = (self.history, self.options.oauth);
+        let t = self.history;
         let [old, new] = [entry.old, entry.new].map(|side| parsed::<Options>(&side?));
         let Some(new) = new else {
             return vec![(label, Value::Text(t.turned_off.into()))];
@@ -159,9 +183,7 @@ impl Text {
             old.is_none()
                 .then(|| (label, Value::Text(t.turned_on.into()))),
         );
-        for field in [
-            "tokenUrl", "clientId", "scope", "audience", "resource", "auth",
-        ] {
+        for &field in fields {
             let [was, is] = [old.as_ref(), Some(&new)].map(|side| side?.get(field)?.as_deref());
             if was.map(RawValue::get) != is.map(RawValue::get) {
                 lines.push((
@@ -172,6 +194,10 @@ impl Text {
                     },
                 ));
             }
+        }
+        // The reader may not see the option that differs.
+        if lines.is_empty() {
+            lines.push((label, Value::Text(t.changed.into())));
         }
         lines
     }
@@ -198,6 +224,14 @@ impl Text {
             "resource" => self.options.resource,
             "auth" => self.options.client_auth,
             "caCertificate" => self.options.ca_certificate,
+            "batchSize" => self.destinations.batch_size,
+            "batchWait" => self.destinations.batch_wait,
+            "service" => self.destinations.service,
+            "region" => self.destinations.region,
+            "eventBus" => self.destinations.event_bus,
+            "accessKeyId" => self.destinations.access_key_id,
+            "secretAccessKey" => self.destinations.secret_access_key,
+            "roleArn" => self.destinations.role_arn,
             "maxInFlight" => self.history.max_in_flight,
             "pauseReason" => self.reason,
             "queued" => self.history.queued,
@@ -219,6 +253,7 @@ impl Text {
             ("auth", r#""basic""#) => Some(self.options.auth_basic.into()),
             ("auth", r#""post""#) => Some(self.options.auth_post.into()),
             ("pauseReason", _) => parsed(json).map(|reason| self.pause_reason(&reason).into()),
+            ("service", _) => parsed(json).map(|service| AwsService::title(service).into()),
             ("signing", _) => parsed(json).map(|signing| self.scheme(&signing).1.into()),
             ("events", r#"["*"]"#) => Some(self.all_events.into()),
             ("events", _) => parsed(json).map(|events: Vec<String>| events.join(", ")),

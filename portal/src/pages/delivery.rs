@@ -7,9 +7,9 @@ use axum_extra::extract::{Form, Query};
 use serde::Deserialize;
 
 use super::page::{Id, Page, Visit, render};
-use super::waiting::settled;
+use super::waiting::{Waited, settled};
 use crate::error::{Kind, Result};
-use crate::model::{Attempt, DeliveryDetails, Status, Trouble, Webhook};
+use crate::model::{Attempt, DeliveryDetails, ResendObstacle, Status, Trouble, Webhook};
 
 #[derive(Template)]
 #[template(path = "delivery.html")]
@@ -29,6 +29,12 @@ impl DeliveryPage<'_> {
 
     fn body_of<'a>(&'a self, attempt: &'a Attempt) -> &'a str {
         attempt.body.as_ref().unwrap_or(&self.details.body)
+    }
+
+    fn name_of_body(&self, attempt: &Attempt) -> &'static str {
+        attempt
+            .batch_id
+            .map_or(self.p.t.body, |_| self.p.t.destinations.item)
     }
 
     fn has_other_body(&self, attempt: &Attempt) -> bool {
@@ -59,12 +65,20 @@ pub async fn show(
     p: Visit,
     Path(Id { id }): Path<Id>,
     Query(resent): Query<Resent>,
+    waited: Waited,
 ) -> Result<Response> {
     let details = settled(
         || p.access.delivery(id),
         |details| resent.is_awaited(details),
     )
     .await?;
+    let is_sending = matches!(details.resend_obstacle, Some(ResendObstacle::Sending));
+    if is_sending
+        && resent.is_awaited(&details)
+        && let Some(again) = waited.go_on()
+    {
+        return Ok(again);
+    }
     let (webhook, status) = (details.delivery.webhook_id, details.delivery.status);
     render(&DeliveryPage {
         p: &p,

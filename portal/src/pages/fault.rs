@@ -27,6 +27,14 @@ const FIELDS: &[&str] = &[
     "oauth.scope",
     "oauth.audience",
     "oauth.resource",
+    "batchSize",
+    "batchWait",
+    "aws",
+    "aws.region",
+    "aws.eventBus",
+    "aws.accessKeyId",
+    "aws.secretAccessKey",
+    "aws.roleArn",
     "name",
     "since",
     "until",
@@ -85,6 +93,9 @@ impl Fault {
             ("headers", Some(Reason::Credentials(names))) => {
                 (field, texts.fault_headers_again, names)
             }
+            ("aws.secretAccessKey", Some(Reason::Credentials(_))) => {
+                (field, t.destinations.fault_secret_again, cause)
+            }
             (_, Some(Reason::Credentials(_))) => (field, texts.fault_client_secret_again, cause),
             ("events", Some(Reason::Widened)) => (field, texts.fault_more_events, cause),
             ("version", Some(Reason::Widened)) => (field, texts.fault_other_version, cause),
@@ -107,6 +118,13 @@ impl Fault {
         Self {
             text: Some(text),
             ..Self::default()
+        }
+    }
+
+    /// For a value that the form has taken from another field.
+    pub fn move_from(&mut self, field: &str, source: &str) {
+        if self.is_at(field) {
+            self.field = Some(source.to_owned());
         }
     }
 

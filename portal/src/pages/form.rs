@@ -8,15 +8,17 @@ use axum::response::Response;
 use axum_extra::extract::Form;
 use uuid::Uuid;
 
+use super::aws_policies;
 use super::fault::Fault;
 use super::json;
 use super::markdown;
 use super::page::{Id, Page, Visit};
 use super::type_groups::TypeGroups;
-use super::typed::Typed;
+use super::typed::{CHAT_TEMPLATES, Destination, Typed};
 use super::undeclared;
 use crate::error::{Error, Kind, Reason, Result};
-use crate::model::{ClientAuth, Declared, Offers, Preview, Signing, Webhook};
+use crate::model::{Account, AwsService, ClientAuth, Declared, Offers, Preview, Signing, Webhook};
+use crate::typing::trimmed;
 
 const SCHEMES: [Signing; 4] = [
     Signing::Hmac,
@@ -50,11 +52,22 @@ struct Fields<'a> {
     versions: BTreeSet<String>,
     preview: Option<Preview>,
     has_client_secret: bool,
+    has_secret_access_key: bool,
+    account: Account,
+    /// Whether a role can be chosen in place of an access key.
+    offers_role: bool,
     header_names: &'a [String],
     fault: Fault,
 }
 
 impl Fields<'_> {
+    /// Only the chosen service's is filled in.
+    fn permission_policy(&self, service: &AwsService) -> String {
+        let url = self.typed.whole_url();
+        let aws = self.typed.aws().filter(|aws| aws.service == *service);
+        aws_policies::permission(*service, aws.as_ref().map(|aws| (trimmed(&url), aws)))
+    }
+
     fn count_ticked(&self, types: &[&Declared]) -> usize {
         types
             .iter()
@@ -125,7 +138,11 @@ impl<'a> Editor<'a> {
             declared.iter().map(|known| known.version.clone()).collect();
         declared.dedup_by(|older, newer| older.event == newer.event);
         let typed = match (typed, &self.webhook) {
-            (None, Some(webhook)) => Typed::of(webhook, &declared)?,
+            (None, Some(webhook)) => {
+                let mut typed = Typed::of(webhook, &declared)?;
+                typed.name_chat(&self.offers);
+                typed
+            }
             (None, None) => Typed::fresh(&self.offers)?,
             (Some(typed), _) => typed,
         };
@@ -137,6 +154,13 @@ impl<'a> Editor<'a> {
                 Err(refusal) => fault = refusal,
             }
         }
+        fault.move_from("url", typed.source_of_url());
+        let account = p.access.account().await?;
+        let aws = self
+            .webhook
+            .as_ref()
+            .and_then(|webhook| webhook.aws.as_ref());
+        let has_role = typed.with_role || aws.is_some_and(|aws| aws.role_arn.is_some());
         let form = &Fields {
             typed,
             declared: &declared,
@@ -147,6 +171,9 @@ impl<'a> Editor<'a> {
                 .webhook
                 .as_ref()
                 .is_some_and(|webhook| webhook.oauth.is_some()),
+            has_secret_access_key: aws.is_some_and(|aws| aws.access_key_id.is_some()),
+            offers_role: has_role || account.aws_principal.is_some(),
+            account,
             header_names: self.header_names(),
             fault,
         };
@@ -188,13 +215,16 @@ impl<'a> Editor<'a> {
         let t = self.p.t;
         typed.tidy();
         let conflict = typed.take_ready_template(&self.offers, t)?;
-        if typed.preview || conflict.is_some() {
+        if typed.preview || typed.show_policy || conflict.is_some() {
             return self.draw(Some(typed), conflict.unwrap_or_default()).await;
         }
         let fields = match typed.changes(self.header_names(), t) {
             Ok(fields) => fields,
             Err(fault) => return self.draw(Some(typed), fault).await,
         };
+        if let Some(fault) = typed.ask_about_unused(self.header_names(), t) {
+            return self.draw(Some(typed), fault).await;
+        }
         let saved = self.p.access.save_webhook(self.id(), fields, typed.seen());
         let fault = match saved.await {
             Ok(Webhook { id, .. }) => return self.p.go_to(&format!("/webhooks/{id}/{next_page}")),
@@ -206,7 +236,9 @@ impl<'a> Editor<'a> {
                 let value = typed.see(&field, webhook)?;
                 let text = match field.as_str() {
                     "headers" => t.fill(t.forms.fault_headers_changed, names),
-                    "oauth.clientSecret" => t.fill(t.forms.fault_headers_changed, t.forms.it),
+                    "oauth.clientSecret" | "aws.secretAccessKey" => {
+                        t.fill(t.forms.fault_headers_changed, t.forms.it)
+                    }
                     _ => t.fill(
                         t.forms.fault_changed,
                         value.as_deref().unwrap_or(t.forms.empty),
@@ -240,9 +272,12 @@ pub async fn keep(p: &Page, id: Uuid, mut typed: Typed, note: &'static str) -> R
 
 pub async fn create(p: Visit, Form(typed): Form<Typed>) -> Result<Response> {
     let editor = Editor::open(&p, None).await?;
-    editor
-        .submit(typed, "signing?reveal=true&done=created")
-        .await
+    // Only a receiver of one's own needs the secret.
+    let next_page = match typed.destination {
+        Destination::Https => "signing?reveal=true&done=created",
+        _ => "settings?done=ready",
+    };
+    editor.submit(typed, next_page).await
 }
 
 pub async fn update(

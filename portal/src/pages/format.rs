@@ -5,7 +5,7 @@ use std::fmt::Display;
 use askama::filters::{Html, Safe, escape};
 
 use super::text::Text;
-use crate::model::{PauseReason, ResendObstacle, Signing, Status, Trouble};
+use crate::model::{Aws, AwsService, PauseReason, ResendObstacle, Signing, Status, Trouble};
 
 impl Text {
     /// Puts the value in place of a text's `{}`.
@@ -84,6 +84,17 @@ impl Text {
             "teams" => "Microsoft Teams",
             other => other,
         }
+    }
+
+    pub fn sent_to_aws(&self, aws: &Aws, is_batch: bool) -> String {
+        let t = self.destinations;
+        let text = match aws.service {
+            AwsService::Sqs => t.sent_to_sqs,
+            AwsService::Eventbridge => t.sent_to_eventbridge,
+            AwsService::S3 if is_batch => t.sent_to_s3_in_batch,
+            AwsService::S3 => t.sent_to_s3,
+        };
+        self.fill(text, &aws.region)
     }
 
     /// A scheme's value in a form, its name and what it does.

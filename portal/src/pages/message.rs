@@ -63,6 +63,11 @@ pub fn draw(p: &Page, error: &Error, form: &Submission) -> Response {
 fn input(form: &Submission, t: &Text) -> Vec<(&'static str, String)> {
     let labels = [
         ("url", t.forms.url),
+        ("region", t.destinations.region),
+        ("event_bus", t.destinations.event_bus),
+        ("endpoint", t.destinations.endpoint),
+        ("access_key_id", t.destinations.access_key_id),
+        ("role_arn", t.destinations.role_arn),
         ("description", t.forms.description),
         ("event", t.forms.event_types),
         ("other_events", t.forms.other_events),
@@ -74,6 +79,8 @@ fn input(form: &Submission, t: &Text) -> Vec<(&'static str, String)> {
         ("ready_template", t.options.ready_template),
         ("template", t.options.template),
         ("version", t.options.version),
+        ("batch_size", t.destinations.batch_size),
+        ("batch_wait", t.destinations.batch_wait),
         ("token_url", t.options.token_url),
         ("client_id", t.options.client_id),
         ("scope", t.options.scope),

@@ -2,6 +2,8 @@
 
 mod accent;
 mod assets;
+mod aws_address;
+mod aws_policies;
 mod changes;
 mod chart;
 mod delivery;

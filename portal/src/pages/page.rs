@@ -135,6 +135,7 @@ impl Page {
         let t = self.t;
         let text = match (self.notice.done.as_deref()?, self.notice.count) {
             ("created", _) => t.forms.done_created,
+            ("ready", _) => t.destinations.done_ready,
             ("saved", _) => t.forms.done_saved,
             ("deleted", _) => t.forms.done_deleted,
             ("resumed", _) => t.forms.done_resumed,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use uuid::Uuid;
 
 use super::page::{Id, Page, Visit, render};
-use super::waiting::settled;
+use super::waiting::{Waited, settled};
 use crate::error::{Error, Result};
 use crate::model::{Declared, ExampleForm, NewTest, Status, Test, Webhook};
 
@@ -40,6 +40,7 @@ pub async fn show(
     p: Visit,
     Path(Id { id }): Path<Id>,
     Query(shown): Query<Shown>,
+    waited: Waited,
 ) -> Result<Response> {
     let webhook = p.access.webhook(id).await?;
     let mut examples = p.access.declared().await?;
@@ -48,6 +49,12 @@ pub async fn show(
         Some(test) => Some(outcome(&p, id, test).await?),
         None => None,
     };
+    let is_sending = |test: &Test| test.status == Status::Pending && test.url.is_some();
+    if test.as_ref().is_some_and(is_sending)
+        && let Some(again) = waited.go_on()
+    {
+        return Ok(again);
+    }
     render(&TestPage {
         p: &p,
         webhook,

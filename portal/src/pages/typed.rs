@@ -1,16 +1,23 @@
 //! A webhook's fields as text in a form, and back.
 
+mod destination;
+mod templates;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
+pub use self::destination::Destination;
+pub use self::templates::CHAT_TEMPLATES;
+use super::aws_address::event_bridge_endpoint;
 use super::fault::Fault;
 use super::json::indented;
 use super::text::Text;
 use crate::error::{Error, Result};
 use crate::model::{
-    ClientAuth, Declared, HeaderChanges, Oauth, Offers, RawJson, Signing, Webhook, WebhookFields,
+    Aws, ClientAuth, Declared, HeaderChanges, Oauth, Offers, RawJson, Signing, Wait, Webhook,
+    WebhookFields,
 };
 use crate::typing::{entries, trimmed};
 
@@ -18,7 +25,23 @@ use crate::typing::{entries, trimmed};
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Typed {
+    pub destination: Destination,
+    /// The fields of which the form has said that the destination leaves them out.
+    pub told_unused: String,
     pub url: String,
+    /// The name of a chat's ready template, and the one that the form was last drawn with.
+    pub chat: String,
+    pub shown_chat: String,
+    pub region: String,
+    pub event_bus: String,
+    /// EventBridge's URL, if it is not the region's.
+    pub endpoint: String,
+    pub with_role: bool,
+    pub access_key_id: String,
+    pub secret_access_key: String,
+    pub role_arn: String,
+    /// Set by the button that fills in AWS's policy and saves nothing.
+    pub show_policy: bool,
     pub description: String,
     /// The declared types that are ticked.
     pub event: Vec<String>,
@@ -39,6 +62,8 @@ pub struct Typed {
     pub recover: Option<bool>,
     pub version: String,
     pub ordered: bool,
+    pub batch_size: String,
+    pub batch_wait: String,
     pub token_url: String,
     pub client_id: String,
     pub client_secret: String,
@@ -66,9 +91,14 @@ struct Stored {
     ordered: bool,
     oauth: Option<Oauth>,
     ca_certificate: Option<String>,
+    batch_size: Option<i32>,
+    batch_wait: Option<serde_json::Number>,
+    aws: Option<Aws>,
+    is_chat: bool,
     /// Credentials cannot be shown, so the form knows only as of which revision it has them.
     headers_revision: Option<i32>,
     client_secret_revision: Option<i32>,
+    secret_access_key_revision: Option<i32>,
 }
 
 type ByName = BTreeMap<String, RawJson>;
@@ -84,6 +114,8 @@ impl Typed {
         let stored = Stored {
             headers_revision: Some(webhook.revision),
             client_secret_revision: Some(webhook.revision),
+            secret_access_key_revision: Some(webhook.revision),
+            is_chat: webhook.is_chat,
             ..recast(webhook)?
         };
         Ok(Self {
@@ -106,8 +138,37 @@ impl Typed {
         let rate_limit = stored.rate_limit.map(|limit| limit.to_string());
         let template = stored.template.map(|template| indented(template.get()));
         let oauth = stored.oauth.unwrap_or_default();
+        let batch_size = stored.batch_size.filter(|size| *size > 1);
+        let batch_wait = stored
+            .batch_wait
+            .and_then(|wait| wait.as_f64())
+            .filter(|wait| *wait > 0.0);
+        let aws = stored.aws.as_ref();
+        let destination = Destination::of(aws, stored.is_chat);
+        let region = aws.map(|aws| aws.region.clone()).unwrap_or_default();
+        let role_arn = aws.and_then(|aws| aws.role_arn.clone());
+        let (url, endpoint) = match destination {
+            Destination::Eventbridge if stored.url == event_bridge_endpoint(&region) => {
+                Default::default()
+            }
+            Destination::Eventbridge => (String::new(), stored.url),
+            _ => (stored.url, String::new()),
+        };
         Self {
-            url: stored.url,
+            destination,
+            url,
+            region,
+            event_bus: aws
+                .and_then(|aws| aws.event_bus.clone())
+                .unwrap_or_default(),
+            endpoint,
+            with_role: role_arn.is_some(),
+            access_key_id: aws
+                .and_then(|aws| aws.access_key_id.clone())
+                .unwrap_or_default(),
+            role_arn: role_arn.unwrap_or_default(),
+            batch_size: batch_size.map(|size| size.to_string()).unwrap_or_default(),
+            batch_wait: batch_wait.map(|wait| wait.to_string()).unwrap_or_default(),
             description: stored.description.unwrap_or_default(),
             event,
             other_events: match stored.events == ["*"] {
@@ -142,32 +203,6 @@ impl Typed {
         }
     }
 
-    /// Puts a chosen ready template into its field, unless that would replace one that was typed.
-    pub fn take_ready_template(&mut self, offers: &Offers, t: &Text) -> Result<Option<Fault>> {
-        let Some(ready) = offers.templates.get(&self.ready_template) else {
-            return Ok(None);
-        };
-        let shown = self
-            .before()
-            .map_or_else(|| Self::fresh(offers), Ok)?
-            .template;
-        let typed = indented(trimmed(&self.template));
-        let is_ready = offers
-            .templates
-            .values()
-            .any(|ready| indented(ready.get()) == typed);
-        if !typed.is_empty() && typed != shown && !is_ready {
-            let name = t.template_name(&self.ready_template);
-            return Ok(Some(Fault::at(
-                "template",
-                t.fill(t.forms.fault_two_templates, name),
-                t,
-            )));
-        }
-        (self.template, self.ready_template) = (indented(ready.get()), String::new());
-        Ok(None)
-    }
-
     /// The form as it was first drawn. None for a new webhook.
     fn before(&self) -> Option<Self> {
         Some(Self::showing(serde_json::from_str(&self.seen).ok()?, &[]))
@@ -177,17 +212,33 @@ impl Typed {
     pub fn is_edited(&self, t: &Text) -> bool {
         let is_untouched =
             |fields| recast(&fields).is_ok_and(|fields: ByName| fields.keys().eq(["headers"]));
-        self.before().is_some()
-            && (filled(&self.headers)
-                .or(filled(&self.ready_template))
-                .is_some()
+        self.before().is_some_and(|before| {
+            self.destination != before.destination
+                || self.chat != self.shown_chat
+                || !self.unused(&[], t).is_empty()
+                || filled(&self.headers)
+                    .or(filled(&self.ready_template))
+                    .is_some()
                 || !self.remove_header.is_empty()
-                || !self.changes(&[], t).is_ok_and(is_untouched))
+                || !self.changes(&[], t).is_ok_and(is_untouched)
+        })
     }
 
     pub fn has_body_options(&self) -> bool {
-        let texts = [&self.ready_template, &self.template, &self.version];
+        // A chat's ready message is shown as its service.
+        let template = if self.shown_chat.is_empty() {
+            &self.template
+        } else {
+            ""
+        };
+        let texts = [&self.ready_template, template, &self.version];
         self.preview || self.ordered || texts.iter().any(|text| filled(text).is_some())
+    }
+
+    pub fn has_batch_options(&self) -> bool {
+        filled(&self.batch_size)
+            .or(filled(&self.batch_wait))
+            .is_some()
     }
 
     pub fn has_network_options(&self) -> bool {
@@ -206,6 +257,9 @@ impl Typed {
             "oauth.clientSecret" => {
                 Some(("clientSecretRevision".into(), recast(&webhook.revision)?))
             }
+            "aws.secretAccessKey" => {
+                Some(("secretAccessKeyRevision".into(), recast(&webhook.revision)?))
+            }
             _ => recast::<ByName>(webhook)?.remove_entry(field),
         });
         self.seen = serde_json::to_string(&seen).map_err(Error::internal)?;
@@ -216,7 +270,10 @@ impl Typed {
     /// Leaves out the fields that were not touched, so that they undo nobody's change.
     pub fn changes(&self, stored_headers: &[String], t: &Text) -> Result<WebhookFields, Fault> {
         let mut fields = self.fields(t)?;
-        fields.headers = Some(Some(self.header_changes(stored_headers, t)?));
+        fields.headers = Some(Some(match self.takes_headers(stored_headers) {
+            true => self.header_changes(stored_headers, t)?,
+            false => HeaderChanges::new(),
+        }));
         if let Some(before) = self.before() {
             let sorted = |typed: &Self| {
                 let mut events = typed.events();
@@ -227,9 +284,13 @@ impl Typed {
             let has_credential = filled(&self.headers)
                 .or(filled(&self.client_secret))
                 .is_some();
-            fields
-                .url
-                .take_if(|_| self.url == before.url && !has_credential);
+            // The URL and `aws` name one place, so neither is saved without the other.
+            if self.whole_url() == before.whole_url()
+                && self.aws() == before.aws()
+                && !has_credential
+            {
+                (fields.url, fields.aws) = (None, None);
+            }
             fields
                 .description
                 .take_if(|_| is_same_text(&self.description, &before.description));
@@ -244,10 +305,19 @@ impl Typed {
                 .take_if(|_| is_same_text(&self.template, &before.template));
             fields.version.take_if(|_| self.version == before.version);
             fields.ordered.take_if(|_| self.ordered == before.ordered);
-            fields.oauth.take_if(|_| self.oauth() == before.oauth());
+            fields
+                .batch_size
+                .take_if(|_| self.batch_size() == before.batch_size());
+            fields
+                .batch_wait
+                .take_if(|_| self.batch_wait == before.batch_wait);
+            fields.oauth.take_if(|oauth| *oauth == before.oauth());
             fields
                 .ca_certificate
                 .take_if(|_| is_same_text(&self.ca_certificate, &before.ca_certificate));
+        }
+        if fields.aws.is_some() {
+            self.check_aws(t)?;
         }
         Ok(fields)
     }
@@ -255,8 +325,13 @@ impl Typed {
     fn fields(&self, t: &Text) -> Result<WebhookFields, Fault> {
         let rate_limit = filled(&self.rate_limit).map(str::parse::<u32>).transpose();
         let rate_limit = rate_limit.map_err(|_| Fault::at("rateLimit", t.forms.fault_digits, t))?;
+        let batch_size = self.batch_size().map(str::parse::<u32>).transpose();
+        let batch_size =
+            batch_size.map_err(|_| Fault::at("batchSize", t.destinations.fault_batch_size, t))?;
+        let batch_wait = filled(&self.batch_wait).map(|wait| Wait::Text(wait.to_owned()));
+        let aws = self.aws();
         Ok(WebhookFields {
-            url: Some(self.url.clone()),
+            url: Some(self.whole_url()),
             description: Some(Some(self.description.clone())),
             events: Some(Some(self.events()).filter(|events| !events.is_empty())),
             filter: Some(json("filter", &self.filter, t)?),
@@ -266,9 +341,16 @@ impl Typed {
             template: Some(self.template(t)?),
             version: Some(Some(self.version.clone())),
             ordered: Some(Some(self.ordered)),
-            oauth: Some(self.oauth()),
+            oauth: Some(self.oauth().filter(|_| aws.is_none())),
             ca_certificate: Some(Some(self.ca_certificate.clone())),
+            batch_size: Some(batch_size.map(Into::into)),
+            batch_wait: Some(batch_wait),
+            aws: Some(aws),
         })
+    }
+
+    fn batch_size(&self) -> Option<&str> {
+        filled(&self.batch_size).filter(|_| self.destination != Destination::Chat)
     }
 
     pub fn template(&self, t: &Text) -> Result<RawJson, Fault> {

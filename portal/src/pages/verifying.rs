@@ -6,12 +6,16 @@ use uuid::Uuid;
 
 use super::text::Text;
 use crate::error::{Error, Result};
-use crate::model::{Signing, Webhook};
+use crate::model::{AwsService, Signing, Webhook};
 
 /// What the programs differ by. It holds no text of a customer's.
 pub struct Scheme {
     signing: Signing,
     webhook: Uuid,
+    /// Whether a body is a batch of items.
+    pub is_batched: bool,
+    /// Whether it comes as a message of SQS. Its attributes are the headers in lower case, without Svix's.
+    pub is_queued: bool,
     /// The header with the signatures.
     signature: String,
     /// What the names of the Standard Webhooks headers start with.
@@ -48,7 +52,8 @@ struct Go<'a> {
 impl Scheme {
     pub fn of(webhook: &Webhook, brand: &str) -> Self {
         let signing = webhook.signing;
-        let family = if signing == Signing::Svix {
+        let is_queued = webhook.service() == Some(AwsService::Sqs);
+        let family = if signing == Signing::Svix && !is_queued {
             "Svix"
         } else {
             "Webhook"
@@ -56,6 +61,8 @@ impl Scheme {
         Self {
             signing,
             webhook: webhook.id,
+            is_batched: webhook.batch_size > 1,
+            is_queued,
             signature: match signing {
                 Signing::Hmac => format!("X-{brand}-Signature"),
                 _ => format!("{family}-Signature"),
@@ -78,13 +85,22 @@ impl Scheme {
 
     /// Checking the time, and the signature.
     pub fn steps(&self, t: &Text) -> [Safe<String>; 2] {
-        let (texts, header) = (t.receiving, self.signature.as_str());
-        let time = format!("{}-Timestamp", self.family);
-        let signed = format!("<{}-Id>.<{time}>.<body>", self.family);
-        let check_time = t.fill_code(texts.step_time, &[&time]);
+        let texts = t.receiving;
+        let (read_header, read_time, spelled): (_, _, fn(&str) -> String) = match self.is_queued {
+            true => (
+                t.destinations.step_attribute,
+                t.destinations.step_message_time,
+                str::to_ascii_lowercase,
+            ),
+            false => (texts.step_hmac_header, texts.step_time, str::to_owned),
+        };
+        let header = &spelled(&self.signature);
+        let time = spelled(&format!("{}-Timestamp", self.family));
+        let signed = spelled(&format!("<{}-Id>.<{time}>.<body>", self.family));
+        let check_time = t.fill_code(read_time, &[&time]);
         match self.signing {
             Signing::Hmac => [
-                t.fill_code(texts.step_hmac_header, &[header, "t=…,v1=…", "t"]),
+                t.fill_code(read_header, &[header, "t=…,v1=…", "t"]),
                 t.fill_code(texts.step_hmac, &["<t>.<body>", "whsec_", "v1"]),
             ],
             Signing::Standard | Signing::Svix => [

@@ -1,7 +1,7 @@
 //! What the pages say, and the headers that they come with.
 
 use super::site::{Client, Site};
-use crate::support::{ACCOUNT, Role};
+use crate::support::{ACCOUNT, Answer, App, Gate, Role};
 
 #[tokio::test]
 async fn pages_allow_only_their_own_script_set_no_cookie_and_leak_no_link() {
@@ -123,4 +123,25 @@ async fn the_api_answers_under_the_path_of_portal_url() {
     api.get("/settings/hooks/v1/webhooks").await.expect(404);
     let document = api.get("/v1/openapi.json").await.json(200);
     assert_eq!(document["servers"][0]["url"], url);
+}
+
+#[tokio::test]
+#[ignore = "full: the page waits 12 seconds before it goes on"]
+async fn the_page_of_a_test_goes_on_waiting_for_a_receiver_with_a_long_timeout() {
+    let site = Site::of(App::start().await).await;
+    let gate = Gate::default();
+    let answer = Answer::status(202).after(&gate);
+    let webhook = site
+        .webhook_with(ACCOUNT, answer, "request_timeout => '60 seconds'")
+        .await;
+    let link = site.link().await;
+    let sent = link
+        .submit(&format!("/webhooks/{}/test", webhook.id), &[])
+        .await;
+    webhook.wait_for_requests(1).await;
+
+    let first_round = sent.follow().await;
+    gate.open();
+
+    first_round.follow().await.expect(200).shows("HTTP 202");
 }

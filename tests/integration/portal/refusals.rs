@@ -35,7 +35,11 @@ async fn each_cause_has_words_of_its_own() {
         ("description", "a\0b", "Nullzeichen"),
         ("other_events", "größe", "„größe“ ist weder"),
         ("filter", "[1]", "muss ein JSON-Objekt"),
-        ("filter", r#"{"a": [1]}"#, "keine Arrays"),
+        ("filter", r#"{"a": [1]}"#, "Eine Liste kann nur"),
+        ("batch_size", "501", "von 1 bis 500"),
+        ("batch_size", "1.000", "nur mit Ziffern"),
+        ("batch_wait", "301", "0 bis 300 Sekunden"),
+        ("batch_wait", "1,5", "Zahl von Sekunden"),
         ("headers", "Host: a", "„Host“ setzt die Anfrage selbst"),
         ("headers", "X A: 1", "„X A“ ist kein gültiger"),
         ("headers", "X-A: ü", "Der Wert von „X-A“"),
@@ -76,10 +80,12 @@ fn every_reason_that_sql_gives_is_known_to_the_portal() {
     let reasons = BTreeSet::from_iter(calls.map(|rest| rest.split('\'').next().unwrap()));
 
     assert!(reasons.len() > 25);
-    assert_eq!(
-        reasons
-            .iter()
-            .find(|reason| !known.contains(&format!("\"{reason}\""))),
-        None
-    );
+    // One that ends with an underscore is the start of several.
+    let is_known = |reason: &str| {
+        known.contains(&format!(
+            "\"{reason}{}",
+            if reason.ends_with('_') { "" } else { "\"" }
+        ))
+    };
+    assert_eq!(reasons.iter().find(|reason| !is_known(reason)), None);
 }

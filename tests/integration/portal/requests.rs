@@ -6,7 +6,7 @@ use super::site::Site;
 use crate::support::{ACCOUNT, Answer, App, Request, eventually};
 
 /// Each header is listed, with its value unless that is a credential or a signature's.
-fn assert_same_headers(shown: &Value, request: &Request) {
+pub fn assert_same_headers(shown: &Value, request: &Request) {
     let mut sent = request.headers.clone();
     for header in shown.as_array().unwrap() {
         let name = header["name"].as_str().unwrap();

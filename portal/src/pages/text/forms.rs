@@ -49,8 +49,8 @@ texts! {
         "Das gespeicherte wird nie für eine neue URL verwendet. Geben Sie es erneut ein oder leeren Sie Token-URL und Client-ID.";
     fault_more_events: "This link is for one webhook, so it can drop event types but not add any. Choosing none would mean all.",
         "Dieser Link gilt für einen Webhook und kann Ereignistypen nur abwählen, nicht hinzufügen. Keine Auswahl hieße alle.";
-    fault_wider_filter: "This link is for one webhook, so it can add conditions but not change or remove any.",
-        "Dieser Link gilt für einen Webhook und kann Bedingungen nur hinzufügen, nicht ändern oder entfernen.";
+    fault_wider_filter: "This link is for one webhook, so it can add conditions or tighten them, but must keep those that are there.",
+        "Dieser Link gilt für einen Webhook und kann Bedingungen nur hinzufügen oder verschärfen; die vorhandenen müssen bleiben.";
     fault_other_version: "This link is for one webhook, so it cannot change the version while there is a filter.",
         "Dieser Link gilt für einen Webhook und kann die Version nicht ändern, solange ein Filter gesetzt ist.";
     fault_changed: "Since you opened this page, it was changed elsewhere to {}. Nothing is saved yet. Save again to replace that with your value.",
@@ -87,8 +87,8 @@ texts! {
     not_found_advice: "It may have been deleted, or be too old to be kept.",
         "Der Eintrag wurde vielleicht gelöscht oder wird nicht mehr aufbewahrt.";
     not_now: "That is not possible right now", "Das ist gerade nicht möglich";
-    lost_secrets_advice: "This webhook's secrets can no longer be read. Replace its secret under Signing, and enter its header values and client secret again under Settings. Then resume it.",
-        "Die Secrets dieses Webhooks sind nicht mehr lesbar. Erneuern Sie das Secret unter „Signatur“ und geben Sie Header-Werte und Client-Secret unter „Einstellungen“ erneut ein. Setzen Sie ihn dann fort.";
+    lost_secrets_advice: "This webhook's secrets can no longer be read. Replace its secret under Signing, and enter its header values, client secret or secret access key again under Settings. Then resume it.",
+        "Die Secrets dieses Webhooks sind nicht mehr lesbar. Erneuern Sie das Secret unter „Signatur“ und geben Sie Header-Werte, Client-Secret oder geheimen Zugriffsschlüssel unter „Einstellungen“ erneut ein. Setzen Sie ihn dann fort.";
     not_now_advice: "Something has changed since the page was loaded. Go back and reload it.",
         "Seit dem Laden der Seite hat sich etwas geändert. Gehen Sie zurück und laden Sie sie neu.";
     too_many_tests: "You have sent many test events. Wait a minute and try again.",

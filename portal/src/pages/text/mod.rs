@@ -9,6 +9,7 @@ macro_rules! texts {
     };
 }
 
+mod destinations;
 mod forms;
 mod history;
 mod options;

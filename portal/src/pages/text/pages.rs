@@ -1,7 +1,7 @@
 //! The texts of the pages that show things.
 
 texts! {
-    [forms, history, options, receiving]
+    [destinations, forms, history, options, receiving]
 
     language: "en", "de";
     time_format: "%-d %b %Y, %H:%M:%S UTC", "%d.%m.%Y, %H:%M:%S UTC";
@@ -128,8 +128,8 @@ texts! {
     event_types: "Event types", "Ereignistypen";
     to_index: "All types", "Alle Typen";
     envelope: "Every request", "Jede Anfrage";
-    envelope_help: "An event comes as a POST with this JSON body, unless its webhook has a template.",
-        "Ein Ereignis kommt als POST mit diesem JSON-Inhalt, sofern sein Webhook keine Vorlage hat.";
+    envelope_help: "An event comes as a POST with this JSON body, unless its webhook has a template. With batches, it is an item of the body’s list “data”. In AWS, it is a message, an event’s detail or a file.",
+        "Ein Ereignis kommt als POST mit diesem JSON-Inhalt, sofern sein Webhook keine Vorlage hat. Bei Bündeln ist er ein Eintrag der Liste „data“, in AWS eine Nachricht, das „detail“ eines Ereignisses oder eine Datei.";
     envelope_id: "The delivery’s ID. It is the same in every attempt, so drop repeats by it.",
         "Die ID der Zustellung. Sie ist bei jedem Versuch gleich: Erkennen Sie Wiederholungen daran.";
     envelope_event: "The event’s type.", "Der Typ des Ereignisses.";

@@ -55,10 +55,85 @@ pub const GERMAN: &[(&str, &str)] = &[
         "not_an_object",
         "Er muss ein JSON-Objekt sein, etwa {\"project\": {\"id\": 7}}.",
     ),
-    ("array", "Er darf keine Arrays enthalten."),
     ("long_number", "Eine Zahl hat zu viele Ziffern."),
     ("too_deep", "Das JSON ist zu tief verschachtelt."),
     ("bad_escape", "Eine Escape-Folge steht für kein Zeichen."),
+    // Filters
+    (
+        "array",
+        "Eine Liste kann nur bei $in, $nin oder $or stehen. Für einen von mehreren Werten schreiben Sie {\"$in\": [\"a\", \"b\"]}, für ein Array mit einem Wert {\"$contains\": \"a\"}.",
+    ),
+    (
+        "unknown_operator",
+        "„{}“ ist kein Operator. Für einen Schlüssel, der mit $ beginnt, schreiben Sie $$.",
+    ),
+    (
+        "operator_without_key",
+        "{} muss unter einem Schlüssel stehen, wie in {\"amount\": {\"$gte\": 100}}.",
+    ),
+    (
+        "operand_value",
+        "{} braucht einen Text, eine Zahl, true, false oder null.",
+    ),
+    ("operand_ordered", "{} braucht eine Zahl oder einen Text."),
+    (
+        "operand_list",
+        "{} braucht eine Liste mit mindestens einem Text, einer Zahl, true, false oder null.",
+    ),
+    ("operand_string", "{} braucht einen Text."),
+    ("operand_flag", "{} braucht true oder false."),
+    (
+        "operand_conditions",
+        "{} braucht eine Liste mit mindestens einer Bedingung.",
+    ),
+    ("operand_condition", "{} braucht eine Bedingung."),
+    (
+        "too_many_contains",
+        "$contains ist höchstens {}-mal möglich.",
+    ),
+    // Batches
+    (
+        "not_a_batch_size",
+        "Es muss eine ganze Zahl von 1 bis 500 sein.",
+    ),
+    (
+        "not_a_duration",
+        "Geben Sie eine Zahl von Sekunden an, etwa 30 oder 0.5.",
+    ),
+    ("out_of_range", "Möglich sind 0 bis {} Sekunden."),
+    (
+        "batched_chat",
+        "Für einen Chat muss sie 1 sein, da er je Anfrage eine Nachricht annimmt.",
+    ),
+    (
+        "batched_without_id",
+        "Bei einer Bündelgröße über 1 muss sie {{id}} enthalten, da Empfänger daran Wiederholungen erkennen.",
+    ),
+    // AWS
+    (
+        "aws_region",
+        "Geben Sie den Code einer Region an, etwa eu-central-1.",
+    ),
+    (
+        "aws_access_key_id",
+        "Sie besteht meist aus AKIA und 16 weiteren Buchstaben und Ziffern.",
+    ),
+    (
+        "aws_role_arn",
+        "Geben Sie den ARN einer Rolle an, etwa arn:aws:iam::123456789012:role/webhooks.",
+    ),
+    (
+        "aws_event_bus",
+        "Geben Sie den Namen oder den ARN eines Event-Busses an.",
+    ),
+    (
+        "role_and_key",
+        "Eine Rolle lässt sich nicht mit einem Zugriffsschlüssel verbinden. Entfernen Sie eines von beiden.",
+    ),
+    (
+        "aws_and_oauth",
+        "Es lässt sich nicht mit AWS verbinden. Entfernen Sie eines von beiden.",
+    ),
     // Templates
     (
         "no_placeholder",

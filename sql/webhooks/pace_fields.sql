@@ -38,7 +38,8 @@ returns interval
 language plpgsql
 as $$
 begin
-  return hookpost_private.trimmed(given #>> '{}')::interval;
+  -- PostgreSQL would skip the brackets of a list.
+  return (case when jsonb_typeof(given) in ('array', 'object') then '' else hookpost_private.trimmed(given #>> '{}') end)::interval;
 exception when data_exception then
   perform hookpost_private.refuse_for('not_a_duration', '', argument, format('%s is not a duration', hookpost_private.shown(given #>> '{}')),
     'Give a number of seconds, or a text such as "500 ms" or "2 minutes".');

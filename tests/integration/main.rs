@@ -5,6 +5,7 @@
 pub mod support;
 
 mod admin;
+mod batches;
 mod bodies;
 mod citus;
 mod commands;

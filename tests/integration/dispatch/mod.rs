@@ -17,6 +17,7 @@ mod order_model;
 // It needs prlimit.
 #[cfg(target_os = "linux")]
 mod own_faults;
+mod own_schedule;
 mod pausing;
 mod resend_and_pause;
 mod retry_after;

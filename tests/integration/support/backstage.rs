@@ -219,6 +219,8 @@ pub struct Claim {
     pub body: String,
     /// The same for the requests that the worker read together.
     pub lease: i64,
+    pub batch: Option<Uuid>,
+    batch_items: usize,
     webhook: i32,
     revision: Option<i32>,
     event: i64,
@@ -229,6 +231,7 @@ impl Claim {
         json!({
             "lease": self.lease, "webhook": self.webhook, "event": self.event, "delivery": self.delivery,
             "revision": self.revision, "started_ago_us": 0, "duration_ms": 0, "status_code": status,
+            "batch": self.batch, "batch_items": self.batch_items,
         })
     }
 }
@@ -382,7 +385,17 @@ impl ManualWorker {
         for lease in answer["leases"].as_array().unwrap() {
             let lease = lease["id"].as_i64().unwrap();
             let rows = self.sql.rows(sql, &[&lease]).await;
-            claims.extend(rows.iter().map(|row| Claim {
+            let batches =
+                Vec::from_iter(rows.iter().map(|row| row.get::<_, Option<Uuid>>("batch")));
+            let items = |batch| {
+                batches
+                    .iter()
+                    .filter(|&&other| other == Some(batch))
+                    .count()
+            };
+            claims.extend(rows.iter().zip(&batches).map(|(row, &batch)| Claim {
+                batch,
+                batch_items: batch.map_or(1, items),
                 delivery: row.get("delivery"),
                 attempt: row.get("attempt"),
                 body: row.get("body"),

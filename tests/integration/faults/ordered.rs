@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use hookpost::database::Target;
+use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
@@ -17,44 +18,55 @@ use super::writers::execute;
 use crate::support::{Peer, Sql, Wire, until};
 
 const KEYS: usize = 8;
-const SCHEMA: &str = "create table ordered_ledger (n integer primary key);
+const SCHEMA: &str =
+    "create table if not exists ordered_ledger (account text, n integer, primary key (account, n));
                       grant select, insert on ordered_ledger to public";
 
 #[derive(Default)]
 struct Record {
     /// How many of each key's numbers were taken.
     taken: [usize; KEYS],
+    /// The place of the first number in each key's latest request.
+    last_start: [usize; KEYS],
     is_open: [bool; KEYS],
     breaches: Vec<String>,
-    /// Repeats of a number after the next one had come.
+    /// Repeats of a key's request after the next one had come.
     late_repeats: usize,
+    most_items: usize,
 }
 
 impl Record {
-    /// Whether the request is the key's next, or a repeat of its last.
-    fn begin(&mut self, number: usize) -> bool {
-        let (key, nth) = (number % KEYS, number / KEYS);
-        if nth + 1 < self.taken[key] {
+    /// Takes one key's numbers of a request. Whether they are its next, or a repeat of its last request.
+    fn begin(&mut self, numbers: &[usize]) -> bool {
+        let (key, nth) = (numbers[0] % KEYS, numbers[0] / KEYS);
+        self.most_items = self.most_items.max(numbers.len());
+        if !numbers.is_sorted_by(|a, b| a + KEYS == *b) {
+            self.breaches.push(format!("{numbers:?} are not in a row"));
+        }
+        if nth < self.last_start[key] {
             self.late_repeats += 1;
             return false;
         } else if nth > self.taken[key] {
-            self.breaches.push(format!("{number} came too early"));
+            self.breaches.push(format!("{numbers:?} came too early"));
         }
+        self.last_start[key] = nth;
         if std::mem::replace(&mut self.is_open[key], true) {
-            self.breaches.push(format!("{number} came beside another"));
+            self.breaches
+                .push(format!("{numbers:?} came beside another"));
         }
         true
     }
 
-    fn end(&mut self, number: usize, is_taken: bool) {
-        let key = number % KEYS;
+    fn end(&mut self, numbers: &[usize], is_taken: bool) {
+        let (key, nth) = (numbers[0] % KEYS, numbers[0] / KEYS);
         self.is_open[key] = false;
-        self.taken[key] = self.taken[key].max(number / KEYS + usize::from(is_taken));
+        self.taken[key] = self.taken[key].max(nth + numbers.len() * usize::from(is_taken));
     }
 }
 
 pub struct Ordered {
     account: String,
+    batch_size: i32,
     can_pause: bool,
     record: Arc<Mutex<Record>>,
     stop: CancellationToken,
@@ -66,6 +78,7 @@ impl Ordered {
     /// `hookpost` is the owner of Hookpost's database, and `own` that of the one at `url`.
     pub async fn start(
         source: &str,
+        batch_size: i32,
         [hookpost, own]: [&Sql; 2],
         url: watch::Receiver<Option<String>>,
         mut random: Rng,
@@ -73,10 +86,11 @@ impl Ordered {
         let (record, stop) = (Arc::<Mutex<Record>>::default(), CancellationToken::new());
         let (shared, writers_random) = (record.clone(), random.fork());
         let receiver = Wire::start(move |peer| receive(peer, shared.clone(), random.fork())).await;
-        let account = format!("ordered {source}");
-        let sql =
-            r#"select hookpost.create_webhook($1, $2, ordered => true, template => '"{{data}}"')"#;
-        hookpost.row(sql, &[&account, &receiver.url()]).await;
+        let account = format!("ordered {source}, {batch_size} a request");
+        let sql = "select hookpost.create_webhook($1, $2, ordered => true, batch_size => $3)";
+        hookpost
+            .row(sql, &[&account, &receiver.url(), &batch_size])
+            .await;
         own.run(SCHEMA).await;
         let sql = "select to_regclass('hookpost.webhooks') is not null";
         let can_pause = own.one(sql, &[]).await;
@@ -89,6 +103,7 @@ impl Ordered {
                 stop.clone(),
             )),
             account,
+            batch_size,
             can_pause,
             record,
             stop,
@@ -120,6 +135,7 @@ impl Ordered {
             self.account, record.late_repeats
         );
         assert_eq!(record.breaches, [""; 0]);
+        assert_eq!(record.most_items > 1, self.batch_size > 1);
         assert_eq!(pauses > 0, self.can_pause);
         assert!(record.late_repeats <= freezes * KEYS);
     }
@@ -127,14 +143,25 @@ impl Ordered {
 
 async fn receive(mut peer: Peer, record: Arc<Mutex<Record>>, mut random: Rng) -> Option<()> {
     loop {
-        let number = str::from_utf8(&peer.request().await?.1)
-            .unwrap()
-            .parse()
-            .unwrap();
+        let body: Value = serde_json::from_slice(&peer.request().await?.1).unwrap();
+        let items = body["data"]
+            .as_array()
+            .cloned()
+            .unwrap_or_else(|| vec![body]);
+        let mut by_key: [Vec<usize>; KEYS] = Default::default();
+        for number in items
+            .iter()
+            .map(|item| item["data"].as_u64().unwrap() as usize)
+        {
+            by_key[number % KEYS].push(number);
+        }
         let is_taken = random.u8(..50) > 0;
-        if record.lock().unwrap().begin(number) {
-            sleep(Duration::from_millis(random.u64(..20))).await;
-            record.lock().unwrap().end(number, is_taken);
+        let begin =
+            |numbers: &&Vec<usize>| !numbers.is_empty() && record.lock().unwrap().begin(numbers);
+        let begun = Vec::from_iter(by_key.iter().filter(begin));
+        sleep(Duration::from_millis(random.u64(..20))).await;
+        for numbers in begun {
+            record.lock().unwrap().end(numbers, is_taken);
         }
         peer.send(if is_taken { Peer::OK } else { Peer::BUSY })
             .await?;
@@ -204,7 +231,7 @@ fn emit_three(account: &str, first: usize) -> String {
     format!(
         "set local synchronous_commit = on;
          with new as (
-           insert into ordered_ledger select generate_series({first}, {first} + 2) on conflict do nothing returning n
+           insert into ordered_ledger select '{account}', generate_series({first}, {first} + 2) on conflict do nothing returning n
          )
          select hookpost.emit('{account}', 'a', to_jsonb(n), 'ordered ' || n, ordering_key => (n % {KEYS})::text) from new"
     )

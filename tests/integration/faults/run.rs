@@ -11,6 +11,7 @@ use tokio::time::sleep;
 
 use super::arrivals::{self, Hold};
 use super::link::Break;
+use super::ordered::Ordered;
 use super::outbox::{Commits, Outbox};
 use super::servers::Servers;
 use super::source::Source;
@@ -309,11 +310,15 @@ impl Run {
         let freezes = self.count(Fault::Freeze);
         let mut answers = Vec::new();
         for source in &mut self.sources {
-            source.ordered.stop();
+            source.ordered.iter().for_each(Ordered::stop);
             answers.push(source.writers.stop().await);
         }
-        for source in &mut self.sources {
-            source.ordered.finish(freezes).await;
+        for ordered in self
+            .sources
+            .iter_mut()
+            .flat_map(|source| &mut source.ordered)
+        {
+            ordered.finish(freezes).await;
         }
         for outbox in &self.outboxes {
             outbox.wait_until_empty().await;

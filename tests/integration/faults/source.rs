@@ -12,10 +12,11 @@ use super::writers::{self, ACCOUNTS, Load, Writers};
 use crate::support::{PATIENCE, Sql, Tally};
 
 pub struct Source {
-    /// Its accounts are this name and a number.
+    /// Its accounts are this name and a number. Every fourth gets batches.
     pub name: &'static str,
     pub writers: Writers,
-    pub ordered: Ordered,
+    /// One without batches, and one with.
+    pub ordered: [Ordered; 2],
     pub tally: Arc<Tally>,
 }
 
@@ -30,7 +31,8 @@ impl Source {
     ) -> Self {
         let tally = Arc::new(Tally::unsteady(random.fork()).await);
         let sql = format!(
-            "select hookpost.create_webhook('{name} ' || n, '{}') from generate_series(0, {ACCOUNTS} - 1) n",
+            "select hookpost.create_webhook('{name} ' || n, '{}', batch_size => case n % 4 when 0 then 8 end, batch_wait => '200 ms')
+             from generate_series(0, {ACCOUNTS} - 1) n",
             tally.url()
         );
         hookpost.run(&sql).await;
@@ -38,7 +40,10 @@ impl Source {
         Self {
             name,
             writers: Writers::start(name, url, &tally, load, random),
-            ordered: Ordered::start(name, [hookpost, own], url.subscribe(), random.fork()).await,
+            ordered: [
+                Ordered::start(name, 1, [hookpost, own], url.subscribe(), random.fork()).await,
+                Ordered::start(name, 20, [hookpost, own], url.subscribe(), random.fork()).await,
+            ],
             tally,
         }
     }

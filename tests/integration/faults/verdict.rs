@@ -5,7 +5,7 @@ use super::source::Source;
 use super::writers::Answers;
 use crate::support::Sql;
 
-/// Requests beyond the first for an event.
+/// Requests beyond the first for an event. An item counts as its share of a full batch.
 pub struct Duplicates {
     all: usize,
     unlogged: usize,
@@ -45,16 +45,16 @@ pub async fn judge_events(
         .await;
     assert_eq!([arrived.count(), logged as usize], [committed.len(); 2]);
 
-    let all = tally.requests() - committed.len();
-    let unlogged = unlogged_arrivals(hookpost, name, &counts).await;
+    let items = tally.requests() - committed.len();
+    let duplicates = count_duplicates(hookpost, name, &counts).await;
     println!(
         "{name}: {} committed ({} without an answer to COMMIT), {} rolled back, {undone} undone \
-         by a crash, {all} duplicates ({unlogged} not in the log)",
+         by a crash, {items} duplicates",
         committed.len(),
         committed.len() + undone - told_committed.count(),
         rolled_back.count(),
     );
-    Duplicates { all, unlogged }
+    duplicates
 }
 
 /// `of_workers` is the most requests that can have been open at the faults of workers, and
@@ -72,7 +72,9 @@ pub async fn judge_duplicates(
     let timed_out = db
         .count("hookpost.attempts where error like 'timeout%'")
         .await;
-    println!("{all} duplicates, {interrupted} interrupted, {timed_out} timed out");
+    println!(
+        "{all} repeated requests ({unlogged} not in the log), {interrupted} interrupted, {timed_out} timed out"
+    );
     assert!(interrupted > 0, "no fault has hit a request");
     // A request that times out on a loaded machine is rightly repeated too.
     assert!(all <= of_workers + of_servers + timed_out as usize);
@@ -80,20 +82,24 @@ pub async fn judge_duplicates(
     assert!(unlogged <= of_servers);
 }
 
-/// How many more times events arrived than their logged attempts account for.
-async fn unlogged_arrivals(db: &Sql, source: &str, counts: &[u32]) -> usize {
+/// Those are unlogged that the attempts of their events do not account for.
+async fn count_duplicates(db: &Sql, source: &str, counts: &[u32]) -> Duplicates {
     let (repeated, times): (Vec<_>, Vec<_>) = (0..)
         .zip(counts)
         .filter(|(_, count)| **count > 1)
         .map(|(number, count): (u32, _)| (number.to_string(), i64::from(*count)))
         .unzip();
-    let sql = "select coalesce(sum(greatest(r.times - l.attempts, 0)), 0)::bigint
+    let sql = "select coalesce(ceil(sum((r.times - 1) / l.batch_size)), 0)::bigint,
+                 coalesce(ceil(sum(greatest(r.times - l.attempts, 0) / l.batch_size)), 0)::bigint
                from unnest($1::text[], $2::bigint[]) r (event_id, times)
                join (
-                 select d.event_id, count(*) as attempts
+                 select d.event_id, count(*) as attempts, min(w.batch_size)::numeric as batch_size
                  from hookpost.deliveries d join hookpost.attempts a on a.delivery_id = d.id
+                 join hookpost.webhooks w on w.id = d.webhook_id
                  where d.event_id = any ($1) and d.account like $3 || ' %' and a.status_code is distinct from 503
                  group by d.event_id
                ) l using (event_id)";
-    db.one::<i64>(sql, &[&repeated, &times, &source]).await as usize
+    let row = db.row(sql, &[&repeated, &times, &source]).await;
+    let [all, unlogged] = [0, 1].map(|column| row.get::<_, i64>(column) as usize);
+    Duplicates { all, unlogged }
 }

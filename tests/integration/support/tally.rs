@@ -16,7 +16,8 @@ struct Record {
     requests: usize,
 }
 
-/// Takes events whose `data` is a number from 0 up over plain HTTP, and counts each number.
+/// Takes events whose `data` is a number from 0 up over plain HTTP, singly or in batches, and counts
+/// each number.
 pub struct Tally {
     wire: Wire,
     record: Arc<Mutex<Record>>,
@@ -88,6 +89,7 @@ impl Tally {
         self.record.lock().unwrap().distinct
     }
 
+    /// Each item of a batch counts as one.
     pub fn requests(&self) -> usize {
         self.record.lock().unwrap().requests
     }
@@ -105,8 +107,13 @@ impl Tally {
 
 impl Record {
     fn note(&mut self, body: &[u8]) {
-        let data = str::from_utf8(body).unwrap().rsplit(':').next().unwrap();
-        let number: usize = data.trim_end_matches('}').parse().unwrap();
+        let after_data = str::from_utf8(body).unwrap().split(r#","data":"#).skip(1);
+        for rest in after_data {
+            self.count(rest.split('}').next().unwrap().parse().unwrap());
+        }
+    }
+
+    fn count(&mut self, number: usize) {
         if self.counts.len() <= number {
             self.counts.resize(number + 1, 0);
         }

@@ -58,6 +58,7 @@ pub enum Work {
     Retries,
     Log,
     Options,
+    Batches,
     ThreeWorkers,
     FourWorkers,
     Memory,

@@ -15,9 +15,9 @@ use crate::{load, usage};
 /// A backlog, the accounts that it is spread over, and how many workers drain it.
 #[derive(Clone, Copy)]
 pub struct Task {
-    events: usize,
+    pub events: usize,
     pub accounts: usize,
-    workers: usize,
+    pub workers: usize,
 }
 
 pub const USUAL: Task = Task {
@@ -34,7 +34,7 @@ pub struct Drains {
     per_second: Runs,
     database_cpu: Runs,
     worker_cpu: Runs,
-    peak_memory: Runs,
+    pub peak_memory: Runs,
     disk: Runs,
 }
 

@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use serde_json::json;
 use tokio::time::sleep;
 
 use crate::figures::Runs;
 use crate::stage::Stage;
 use crate::system::{Kind, System};
-use crate::{load, usage};
+use crate::{batches, load, usage};
 
 /// With a slow receiver, so that all the slots or bytes that busy webhooks may take are in use.
 pub async fn memory(stage: &Stage) -> Result<()> {
@@ -28,6 +29,12 @@ pub async fn memory(stage: &Stage) -> Result<()> {
     system.client.batch_execute(&emit).await?;
     let peak = peak_while_draining(&system, total).await?;
     Runs::once(peak).print("peak memory, 1 MiB bodies", "MiB");
+
+    let system = batches::changed(stage, "/hooks/5000", json!({"batch_size": 500})).await?;
+    let total = stage.args.count(100_000);
+    load::backlog(&system, "account", 100, total).await?;
+    let peak = peak_while_draining(&system, total).await?;
+    Runs::once(peak).print("peak memory, batches of 500", "MiB");
     Ok(())
 }
 

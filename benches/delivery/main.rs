@@ -2,6 +2,7 @@
 //! docs/internals/performance.md has the method. Linux only: CPU time and memory are read from /proc.
 
 mod args;
+mod batches;
 mod chart;
 mod citus;
 mod compared;
@@ -63,6 +64,7 @@ async fn main() -> Result<()> {
             Work::Retries => drain::beside_retries(stage).await,
             Work::Log => drain::beside_long_log(stage).await,
             Work::Options => options::beside_plain(stage).await,
+            Work::Batches => batches::beside_single(stage).await,
             Work::ThreeWorkers => drain::three_workers(stage).await,
             Work::FourWorkers => drain::four_workers(stage).await,
             Work::Memory => footprint::memory(stage).await,

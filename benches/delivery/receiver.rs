@@ -13,9 +13,10 @@ use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::{Request, Response};
+use hyper::{HeaderMap, Request, Response};
 use hyper_util::rt::TokioIo;
 use openssl::ssl::SslAcceptor;
+use serde::Deserialize;
 use tokio::net::TcpSocket;
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
@@ -174,14 +175,34 @@ async fn answer(
     if delay_ms > 0 {
         sleep(Duration::from_millis(delay_ms)).await;
     }
-    let id = head
-        .headers
-        .get("x-beepclock-delivery")
-        .context("no delivery id")?;
-    let id = Uuid::try_parse_ascii(id.as_bytes())?;
+    let ids = delivery_ids(&head.headers, &body)?;
     let mut arrivals = lock(arrivals);
-    arrivals.duplicates += usize::from(!arrivals.ids.insert(id));
+    for id in ids {
+        arrivals.duplicates += usize::from(!arrivals.ids.insert(id));
+    }
     arrivals.last_at = Some(Instant::now());
     arrivals.latencies_ms.extend(latency_ms);
     Ok(Response::default())
+}
+
+fn delivery_ids(headers: &HeaderMap, body: &[u8]) -> Result<Vec<Uuid>> {
+    #[derive(Deserialize)]
+    struct Batch {
+        data: Vec<Item>,
+    }
+    #[derive(Deserialize)]
+    struct Item {
+        id: Uuid,
+    }
+    if headers
+        .get("x-beepclock-event")
+        .is_some_and(|event| event == "hookpost.batch")
+    {
+        let batch: Batch = serde_json::from_slice(body)?;
+        return Ok(batch.data.iter().map(|item| item.id).collect());
+    }
+    let id = headers
+        .get("x-beepclock-delivery")
+        .context("no delivery id")?;
+    Ok(vec![Uuid::try_parse_ascii(id.as_bytes())?])
 }

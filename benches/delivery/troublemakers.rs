@@ -21,7 +21,7 @@ struct Case {
     trouble: &'static str,
 }
 
-const CASES: [Case; 8] = [
+const CASES: [Case; 10] = [
     Case {
         name: "100 templates of {{data}}, 20,000 line items",
         setup: r#"select hookpost.create_webhook('x', :ok, template => '"{{data}}"') from generate_series(1, 100)"#,
@@ -63,6 +63,18 @@ const CASES: [Case; 8] = [
                     commit;
                     perform pg_sleep(1.5);
                   end loop; end $$",
+    },
+    Case {
+        name: "100 webhooks with batches of 500 begin to hang",
+        setup: "select hookpost.create_webhook('x', :ok, batch_size => 500, request_timeout => '3 s') from generate_series(1, 100);
+                select hookpost.emit('x', 'a', '1')",
+        trouble: "select hookpost.update_webhook(id, jsonb_build_object('url', :hang)) from hookpost.webhooks where account = 'x';
+                  select hookpost.emit('x', 'a', '1') from generate_series(1, 1000)",
+    },
+    Case {
+        name: "100 such webhooks in order, 100 keys",
+        setup: "select hookpost.create_webhook('x', :ok, batch_size => 500, batch_wait => '2 s', ordered => true) from generate_series(1, 100)",
+        trouble: "select hookpost.emit('x', 'a', '1', ordering_key => (n % 100)::text) from generate_series(1, 1000) n",
     },
     Case {
         name: "5,000 accounts that have timed out",

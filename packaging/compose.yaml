@@ -75,8 +75,8 @@ services:
       HOOKPOST_SMTP_URL: ${SMTP_URL:-}
       HOOKPOST_MAIL_FROM: ${MAIL_FROM:-}
     expose: ["9464"]
-    # Keep this 30 seconds above request_timeout.
-    stop_grace_period: 60s
+    # Keep this 30 seconds above the longest request_timeout.
+    stop_grace_period: 90s
 
   portal:
     <<: *service

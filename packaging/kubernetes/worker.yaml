@@ -27,8 +27,8 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: { app.kubernetes.io/name: hookpost-worker }
-      # Keep this 30 seconds above request_timeout.
-      terminationGracePeriodSeconds: 60
+      # Keep this 30 seconds above the longest request_timeout.
+      terminationGracePeriodSeconds: 90
       containers:
         - name: worker
           image: hookpost

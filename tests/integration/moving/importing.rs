@@ -114,9 +114,9 @@ async fn an_imported_webhooks_request_verifies_with_svixs_package_and_the_old_se
         (verified.as_str(), request.header("x-tenant")),
         (r#"{"minutes":90}"#, "7")
     );
-    let sql = "select jsonb_build_array(a.name, w.description, w.events, w.rate_limit, t.description, t.example, c.actor)
+    let sql = "select jsonb_build_array(a.name, w.description, w.events, w.rate_limit, w.request_timeout, t.description, t.example, c.actor)
                from hookpost.accounts a, hookpost.webhooks w, hookpost.event_types t, hookpost.webhook_changes c";
-    let expected = json!(["Acme", "Billing", ["invoice.paid"], 50, "Paid in full", {"id": 7}, "import from Svix"]);
+    let expected = json!(["Acme", "Billing", ["invoice.paid"], 50, "00:00:30", "Paid in full", {"id": 7}, "import from Svix"]);
     assert_eq!(app.one::<Value>(sql, &[]).await, expected);
 }
 

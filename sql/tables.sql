@@ -419,7 +419,8 @@ CREATE TABLE webhooks (
   smaller_batches_until timestamptz,
   aws jsonb,
   request_timeout interval,
-  retry_schedule interval[]
+  retry_schedule interval[],
+  filter_path jsonpath
 );
 CREATE INDEX webhooks_batched ON webhooks (key) WHERE batch_size > 1;
 CREATE INDEX webhooks_by_encryption ON webhooks (encrypted_with) WHERE deleted_at IS NULL AND encrypted_with IS NOT NULL;

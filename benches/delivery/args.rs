@@ -45,6 +45,7 @@ pub enum Work {
     Drain,
     EndToEnd,
     Emit,
+    Filters,
     Outbox,
     OutboxSize,
     Citus,

@@ -9,6 +9,7 @@ mod compared;
 mod drain;
 mod encryption;
 mod figures;
+mod filters;
 mod footprint;
 mod incident;
 mod latency;
@@ -51,6 +52,7 @@ async fn main() -> Result<()> {
             Work::Drain => drain::beside_others(stage).await,
             Work::EndToEnd => throughput::end_to_end(stage).await,
             Work::Emit => throughput::emit_beside_insert(stage).await,
+            Work::Filters => filters::beside_none(stage).await,
             Work::Outbox => outbox::on_a_second_server(stage).await,
             Work::OutboxSize => outbox::sizes(stage).await,
             Work::Citus => citus::beside_plain_writes(stage).await,

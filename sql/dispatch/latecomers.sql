@@ -6,7 +6,7 @@ create or replace view hookpost_private.latecomers as
 select r.webhook, m.event, m.is_skipped
 from hookpost_private.recoveries r
 cross join lateral (
-  select w.patterns, w.filter from hookpost_private.webhooks w where w.key = r.webhook and w.open_generation = r.generation offset 0
+  select w.patterns, w.filter, w.filter_path from hookpost_private.webhooks w where w.key = r.webhook and w.open_generation = r.generation offset 0
 ) w
 cross join lateral (
   select s.event, true from hookpost_private.skips s where s.webhook = r.webhook and s.event >= r.from_event
@@ -17,7 +17,8 @@ cross join lateral (
     and q.event not in (select o.event from hookpost_private.open_requests o where o.webhook = r.webhook)
 ) m (event, is_skipped)
 where (
-  select e.created_at >= r.since and hookpost_private.subscribes(w.patterns, w.filter, e.type, hookpost_private.data_for(e, r.webhook)::jsonb)
+  select e.created_at >= r.since and e.type like any (w.patterns)
+    and (w.filter is null or hookpost_private.passes_filter(hookpost_private.data_for(e, r.webhook)::jsonb, w.filter, w.filter_path))
   from hookpost_private.events e where e.seq = m.event
 );
 

@@ -1,11 +1,12 @@
 -- Storing an event. This runs in someone else's transaction: it reads webhooks, inserts rows and locks
 -- nothing. Committed events are never updated, since that would make a repeated id wait.
 
+-- It translates the filter each time. A webhook has its own translated already, for `passes_filter`.
 create or replace function hookpost_private.subscribes(patterns text[], filter jsonb, type text, data jsonb)
 returns boolean
 language sql
 immutable
-return type like any (patterns) and (filter is null or data @> filter);
+return type like any (patterns) and hookpost_private.passes_filter(data, filter, hookpost_private.filter_path(filter));
 
 -- The deliveries of an ordered webhook with one ordering key are a group.
 create or replace function hookpost_private.order_group(webhook integer, ordering_key text)
@@ -42,7 +43,8 @@ begin atomic
     array_agg(w.key) filter (where w.ordered)
   from (
     select w.account_key, w.key, w.open_generation, w.ordered,
-      hookpost_private.subscribes(w.patterns, w.filter, type, coalesce(other_versions -> (pins ->> w.key::text), data)) as is_subscribed
+      type like any (w.patterns)
+        and hookpost_private.passes_filter(coalesce(other_versions -> (pins ->> w.key::text), data), w.filter, w.filter_path) as is_subscribed
     from hookpost_private.webhooks w
     where w.account = subscribers.account and w.deleted_at is null
     offset 0

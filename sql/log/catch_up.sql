@@ -110,7 +110,7 @@ begin
       and (w.key = any (e.webhooks) or not subscribed_then)
     then
       bytes := bytes + octet_length(e.data);
-      if (case when w.filter is null then true else hookpost_private.subscribes(w.patterns, w.filter, e.type, e.data::jsonb) end) then
+      if (case when w.filter is null then true else hookpost_private.passes_filter(e.data::jsonb, w.filter, w.filter_path) end) then
         has_more := cardinality(bodies) = page_size;
         exit when has_more;
         bodies := bodies || hookpost_private.envelope(

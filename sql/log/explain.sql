@@ -34,7 +34,7 @@ begin
       when fields is null then 'created_later'
       when not hookpost_private.subscribes(hookpost_private.like_patterns(events), null, e.type, null) then 'not_subscribed'
       when filter is null then null
-      when not hookpost_private.data_for(e, w.key)::jsonb @> filter then 'filtered'
+      when not hookpost_private.passes_filter(hookpost_private.data_for(e, w.key)::jsonb, filter, hookpost_private.filter_path(filter)) then 'filtered'
     end;
     if outcome is not null then
       return;
@@ -128,7 +128,7 @@ begin
         'The webhook subscribed to ' || array_to_string(o.events, ', ') || ', and the event is of type ' || o.type || '.',
         'The webhook had other event types or another filter then.'
       )
-      when 'filtered' then format('The data does not contain the filter %s.', o.filter)
+      when 'filtered' then format('The data does not match the filter %s.', o.filter)
       when 'created_later' then format('The webhook did not exist yet at %s.', hookpost_private.utc(o.stored_at))
       when 'discarded' then format('The event was discarded at %s, with its deliveries.', hookpost_private.utc(o.discarded_at))
     end,

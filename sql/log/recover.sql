@@ -12,7 +12,10 @@ begin atomic
     when not m.is_subscribed then 'not_subscribed'
     -- `emit` has matched later events already. The hour allows for the change to commit.
     when w.filter is not null and w.filter_changed_at is not null and m.created_at < w.filter_changed_at + interval '1 hour'
-      and not (select hookpost_private.data_for(e, w.key)::jsonb @> w.filter from hookpost_private.events e where e.seq = m.event) then 'filtered'
+      and not (
+        select hookpost_private.passes_filter(hookpost_private.data_for(e, w.key)::jsonb, w.filter, w.filter_path)
+        from hookpost_private.events e where e.seq = m.event
+      ) then 'filtered'
   end
   from (
     select d.event, d.created_at, 'failed', true from hookpost_private.deliveries d

@@ -56,7 +56,8 @@ begin
       union all
       select true, d.error = hookpost_private.cancelled_error() from hookpost_private.deliveries d where d.webhook = w.key and d.event = e.seq
     ) d (has_delivery, is_cancelled) on true
-    where e.seq = any (seqs) and d.is_cancelled is not true and (w.filter is null or hookpost_private.data_in(e, v.version)::jsonb @> w.filter)
+    where e.seq = any (seqs) and d.is_cancelled is not true
+      and (w.filter is null or hookpost_private.passes_filter(hookpost_private.data_in(e, v.version)::jsonb, w.filter, w.filter_path))
     order by e.seq
     for key share of e
   ),

@@ -37,6 +37,7 @@ $$;
 
 -- The events of one statement. Each cursor gives (place, account, record) in the order of place, and
 -- an old and a new row in the same place are one row, updated. A null cursor has no rows.
+-- A row that the watch's filter excludes counts as one without an account.
 create or replace function hookpost_private.watched_events(watch jsonb, old_rows refcursor, new_rows refcursor)
 returns table (account text, type text, data jsonb, compact text, resource_url text, ordering_key text, former_key text)
 language plpgsql
@@ -45,6 +46,8 @@ declare
   prefix text := watch ->> 'event_prefix';
   template text := watch ->> 'resource_url';
   primary_key text[] := array(select jsonb_array_elements_text(watch -> 'key'));
+  filter jsonb := watch -> 'filter';
+  filter_path jsonpath := (watch ->> 'filter_path')::jsonpath;
   keys text[];
   key text;
   old_place text collate "C";
@@ -60,9 +63,15 @@ begin
   loop
     if needs_old then
       fetch old_rows into old_place, old_account, old_record;
+      if not hookpost_private.passes_filter(old_record, filter, filter_path) then
+        old_account := '';
+      end if;
     end if;
     if needs_new then
       fetch new_rows into new_place, new_account, new_record;
+      if not hookpost_private.passes_filter(new_record, filter, filter_path) then
+        new_account := '';
+      end if;
     end if;
     exit when old_place is null and new_place is null;
 

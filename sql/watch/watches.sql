@@ -49,7 +49,8 @@ select
         where r.is_for_rows and r.is_enabled and r.watch = t.watch and pg_partition_root(r.source) = t.source
       ) then 'Rows that merge moves between partitions are missed: a trigger is missing or disabled. Call hookpost.watch again.'
     end
-  ) collate "default" as problem
+  ) collate "default" as problem,
+  t.watch -> 'filter' as filter
 from triggers t
 join pg_catalog.pg_class c on c.oid = t.source
 cross join jsonb_to_record(t.watch) w (event_prefix text, account_column text, columns text[], rename jsonb, resource_url text, version text)
@@ -104,10 +105,34 @@ begin
 end
 $$;
 
+-- What a filter adds to a watch whose record has these keys. Any other key would be missing in every row.
+create or replace function hookpost_private.checked_watch_filter(filter jsonb, keys text[])
+returns jsonb
+language plpgsql
+as $$
+declare
+  unknown text;
+begin
+  filter := hookpost_private.checked_filter(nullif(filter, 'null'));
+  with recursive entries (key, value) as (
+    select * from jsonb_each(filter)
+    union all
+    select e.key, e.value
+    from entries around, jsonb_path_query(around.value, 'lax $[*]') condition, jsonb_each(case when around.key in ('$or', '$not') then condition end) e
+  )
+  select hookpost_private.data_key(e.key) into unknown from entries e where hookpost_private.data_key(e.key) <> all (keys);
+  if found then
+    perform hookpost_private.refuse('filter', format('%s is not a key of the record', hookpost_private.shown(unknown)),
+      'The keys are ' || array_to_string(keys, ', ') || '. To filter by another column, add it to columns.');
+  end if;
+  return case when filter is null then '{}' else jsonb_build_object('filter', filter, 'filter_path', hookpost_private.filter_path(filter)::text) end;
+end
+$$;
+
 -- The watch as its triggers hold it. `key` has the record's keys of the primary key.
 -- grant: app
 create or replace function hookpost_private.checked_watch(
-  source regclass, event_prefix text, account_column text, columns text[], rename jsonb, resource_url text, version text
+  source regclass, event_prefix text, account_column text, columns text[], rename jsonb, resource_url text, version text, filter jsonb
 )
 returns jsonb
 language plpgsql
@@ -175,7 +200,7 @@ begin
   return jsonb_build_object(
     'event_prefix', event_prefix, 'account_column', hookpost_private.find_column('account_column', source, account_column),
     'columns', sent, 'rename', renamed, 'key', key, 'resource_url', resource_url, 'version', version
-  );
+  ) || hookpost_private.checked_watch_filter(filter, keys);
 end
 $$;
 
@@ -188,7 +213,8 @@ create or replace function hookpost.watch(
   columns text[],
   rename jsonb default '{}',
   resource_url text default null,
-  version text default '1'
+  version text default '1',
+  filter jsonb default null
 )
 returns boolean
 language plpgsql
@@ -208,7 +234,7 @@ begin
   elsif pg_partition_root(source) is null and exists (select from pg_inherits i where source in (i.inhparent, i.inhrelid)) then
     perform hookpost_private.refuse('source', format('%s uses table inheritance, which a watch cannot follow', source));
   end if;
-  wanted := hookpost_private.checked_watch(source, event_prefix, account_column, columns, rename, resource_url, version);
+  wanted := hookpost_private.checked_watch(source, event_prefix, account_column, columns, rename, resource_url, version, filter);
   event_prefix := wanted ->> 'event_prefix';
   -- The name in ordering keys stays, whatever the table is called later.
   wanted := wanted || jsonb_build_object(

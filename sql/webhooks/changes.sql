@@ -10,7 +10,8 @@ declare
   has_moved boolean := (w.url, w.oauth -> 'token_url') is distinct from (stored.url, stored.oauth -> 'token_url');
   has_other_batches boolean := (w.batch_size, w.batch_wait) <> (stored.batch_size, stored.batch_wait);
 begin
-  if w = stored then
+  -- A jsonpath has no equality.
+  if to_jsonb(w) = to_jsonb(stored) then
     return false;
   end if;
   update hookpost_private.webhooks

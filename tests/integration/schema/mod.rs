@@ -9,5 +9,6 @@ mod logical_replication;
 mod migrating;
 mod plpgsql_check;
 mod session_settings;
+mod stored_filters;
 mod stored_templates;
 mod upgrading;

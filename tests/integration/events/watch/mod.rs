@@ -1,5 +1,6 @@
 //! Events from a table's inserts, updates and deletes.
 
+mod filters;
 mod order;
 mod partitions;
 mod values;

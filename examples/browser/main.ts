@@ -2,7 +2,7 @@
 //
 //   npm run example:browser
 
-import { VerificationError, verifySignature } from "hookpost";
+import { type Envelope, VerificationError, verifySignature } from "hookpost";
 
 import { parseRequest, type Problem } from "./request.ts";
 
@@ -23,11 +23,21 @@ const PROBLEMS: Record<Problem, Omit<Verdict, "tone">> = {
   },
 };
 
+function isEnvelope(value: unknown): value is Envelope {
+  const { id, event } = Object(value);
+  return typeof id === "string" && typeof event === "string";
+}
+
+const named = ({ id, event }: Envelope): string => `Delivery ${id} of ${event}.`;
+
 /** A webhook's template can send any JSON in place of the envelope. */
 function describe(body: string): string {
   try {
-    const { id, event } = JSON.parse(body);
-    if (typeof id === "string" && typeof event === "string") return `Delivery ${id} of ${event}.`;
+    const value = JSON.parse(body);
+    if (isEnvelope(value)) return named(value);
+    if (Array.isArray(value.data) && value.data.every(isEnvelope)) {
+      return [`A batch of ${value.data.length}.`, ...value.data.map(named)].join("\n");
+    }
   } catch {
     // The signature is right whatever the body is.
   }

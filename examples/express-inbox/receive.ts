@@ -1,21 +1,26 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
-import { VerificationError, verify } from "hookpost";
+import { VerificationError, verifySignature } from "hookpost";
 import type { Pool } from "pg";
 
 /** Verifies, stores and answers. All other work waits for `processInbox`. */
 export function receiver(database: Pool, secrets: string[], brand?: string): Express {
   const app = express();
   app.use(logRequest);
-  // The signature covers the bytes, so nothing may parse them first. Data can be 1 MiB.
+  // The signature covers the bytes, so nothing may parse them first. A batch can be 2 MiB.
   app.use(express.raw({ type: () => true, limit: "2mb" }));
 
   app.post("/hooks", async (request, response) => {
     const body: Buffer = request.body ?? Buffer.alloc(0);
-    const { id } = verify(body, request.headers, secrets, { brand });
+    verifySignature(body, request.headers, secrets, { brand });
     // PostgreSQL parses the text itself, and so keeps numbers that JavaScript would round.
+    // A body with no key but `data` is a batch of envelopes.
     await database.query(
-      "insert into inbox (id, envelope) values ($1, $2) on conflict (id) do nothing",
-      [id, body.toString()],
+      `insert into inbox (id, envelope)
+       select (envelope ->> 'id')::uuid, envelope
+       from cast($1 as jsonb) body,
+         jsonb_array_elements(case when body - 'data' = '{}' then body -> 'data' else jsonb_build_array(body) end) envelope
+       on conflict (id) do nothing`,
+      [body.toString()],
     );
     response.sendStatus(204);
   });

@@ -9,4 +9,10 @@ export type {
   Time,
   VerifyOptions,
 } from "./types.ts";
-export { verify, verifyRequest, verifySignature } from "./verify.ts";
+export {
+  verify,
+  verifyBatch,
+  verifyBatchRequest,
+  verifyRequest,
+  verifySignature,
+} from "./verify.ts";

@@ -3,7 +3,7 @@
 import { VerificationError } from "./errors.ts";
 import type { RawBody, RequestHeaders, Secret, Time } from "./types.ts";
 
-/** Hookpost sends little over 1 MiB, and WebAssembly never gives memory back. */
+/** Hookpost sends at most 2 MiB, and WebAssembly never gives memory back. */
 const maxBodyLength = 16 * 1024 * 1024;
 
 export function checkBodyLength(length: number): void {
@@ -44,7 +44,7 @@ function notRawCause(kind: string): string {
       return "This is a promise: await it.";
     case "Request":
     case "ReadableStream":
-      return "For a Fetch request, call verifyRequest(request, secret).";
+      return "For a Fetch request, call verifyRequest(request, secret) or verifyBatchRequest.";
     default:
       return (
         "This one has been parsed: in Express, put this route, with " +

@@ -1,13 +1,16 @@
 import * as bindings from "../generated/bindings.js";
+import { isBatch, isObject, parse } from "./body.ts";
 import * as input from "./input.ts";
 import type { RawBody, Secret, SignOptions } from "./types.ts";
 import { load } from "./wasm.ts";
 
 const nilId = "00000000-0000-0000-0000-000000000000";
+const idPattern = /^[\w-]+$/;
 
 /**
  * Makes the headers that Hookpost would send with `body`, for testing your own receiver.
  * Their names are in lower case. The delivery id and the event type are taken from the body.
+ * For a batch, sign `JSON.stringify({ data: envelopes })`.
  */
 export function sign(
   body: RawBody,
@@ -24,7 +27,9 @@ export function sign(
   const raw = input.rawBody(body);
   const prefix = `x-${input.brandName(options.brand).toLowerCase()}`;
   const sentAt = input.unixSeconds("sentAt", options.sentAt);
-  const { id, event } = describe(raw);
+  const { id: idInBody, event } = describe(raw);
+  const { deliveryId: id = idInBody } = options;
+  if (!fits(id, idPattern)) throw new TypeError("deliveryId must be an id, such as a UUID.");
 
   load();
   const [branded, standard] = bindings.sign(
@@ -53,16 +58,16 @@ export function sign(
 }
 
 function describe(body: string | Uint8Array): { id: string; event: string } {
-  let fields: { id?: unknown; event?: unknown } | null = null;
-  try {
-    fields = JSON.parse(typeof body === "string" ? body : new TextDecoder().decode(body));
-  } catch {
-    // A test may well sign a broken body.
-  }
-  const fitting = (value: unknown, pattern: RegExp): string | undefined =>
-    typeof value === "string" && pattern.test(value) ? value : undefined;
+  // A test may well sign a broken body.
+  const value = parse(body);
+  if (isBatch(value)) return { id: nilId, event: "hookpost.batch" };
+  const fields = isObject(value) ? value : {};
   return {
-    id: fitting(fields?.id, /^[\w-]+$/) ?? nilId,
-    event: fitting(fields?.event, /^[\w.:/-]+$/) ?? "webhook.test",
+    id: fits(fields.id, idPattern) ? fields.id : nilId,
+    event: fits(fields.event, /^[\w.:/-]+$/) ? fields.event : "webhook.test",
   };
+}
+
+function fits(value: unknown, pattern: RegExp): value is string {
+  return typeof value === "string" && pattern.test(value);
 }

@@ -1,4 +1,4 @@
-/** The body of every request that Hookpost sends. */
+/** One delivery: the body of a request, or an item of a batch. */
 export interface Envelope<Data = unknown> {
   /** The delivery id. It is the same on every attempt, so use it to drop duplicates. */
   id: string;
@@ -52,6 +52,8 @@ export interface SignOptions {
   sentAt?: Time | undefined;
   /** The default is the nil UUID. */
   webhookId?: string | undefined;
+  /** The id of the delivery or batch. The default is the body's `id`, or else the nil UUID. */
+  deliveryId?: string | undefined;
   /** `standard` and `ed25519` add the Standard Webhooks headers. The default is `hmac`. */
   signing?: "hmac" | "standard" | "ed25519" | undefined;
   /** The 32 bytes of the private key that `ed25519` signs with. */

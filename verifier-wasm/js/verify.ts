@@ -1,4 +1,5 @@
 import { Prepared } from "../generated/bindings.js";
+import { allEnvelopes, oneEnvelope } from "./body.ts";
 import { VerificationError } from "./errors.ts";
 import * as input from "./input.ts";
 import type { Envelope, RawBody, RequestHeaders, Secret, VerifyOptions } from "./types.ts";
@@ -7,7 +8,7 @@ import { load, write } from "./wasm.ts";
 /**
  * Checks a request's signature and time, and returns its parsed body.
  *
- * @throws {VerificationError} if the request does not verify.
+ * @throws {VerificationError} if the request does not verify, or is a batch.
  */
 export function verify<Data = unknown>(
   body: RawBody,
@@ -17,7 +18,24 @@ export function verify<Data = unknown>(
 ): Envelope<Data> {
   const raw = input.rawBody(body);
   verifySignature(raw, headers, secret, options);
-  return parse(raw) as Envelope<Data>;
+  return oneEnvelope(raw) as Envelope<Data>;
+}
+
+/**
+ * Like {@link verify}, but returns a batch's envelopes, in order. A single delivery gives a list of
+ * one, so the webhook's batches can be switched on and off at any time.
+ *
+ * @throws {VerificationError} if the request does not verify.
+ */
+export function verifyBatch<Data = unknown>(
+  body: RawBody,
+  headers: RequestHeaders,
+  secret: Secret,
+  options?: VerifyOptions,
+): Envelope<Data>[] {
+  const raw = input.rawBody(body);
+  verifySignature(raw, headers, secret, options);
+  return allEnvelopes(raw) as Envelope<Data>[];
 }
 
 /**
@@ -41,17 +59,35 @@ export function verifySignature(
 /**
  * {@link verify} for a Fetch `Request`, whose body it consumes.
  *
- * @throws {VerificationError} if the request does not verify.
+ * @throws {VerificationError} if the request does not verify, or is a batch.
  */
 export async function verifyRequest<Data = unknown>(
   request: Request,
   secret: Secret,
   options?: VerifyOptions,
 ): Promise<Envelope<Data>> {
+  return verify<Data>(await bodyOf(request, "verify"), request.headers, secret, options);
+}
+
+/**
+ * {@link verifyBatch} for a Fetch `Request`, whose body it consumes.
+ *
+ * @throws {VerificationError} if the request does not verify.
+ */
+export async function verifyBatchRequest<Data = unknown>(
+  request: Request,
+  secret: Secret,
+  options?: VerifyOptions,
+): Promise<Envelope<Data>[]> {
+  return verifyBatch<Data>(await bodyOf(request, "verifyBatch"), request.headers, secret, options);
+}
+
+/** `forNode` names the function to call with Node's own request. */
+function bodyOf(request: Request, forNode: string): Promise<ArrayBuffer> {
   if (typeof request?.arrayBuffer !== "function") {
     throw new VerificationError(
       "body_not_raw",
-      "This is not a Fetch Request. With Node's own, call verify(rawBody, request.headers, secret).",
+      `This is not a Fetch Request. With Node's own, call ${forNode}(rawBody, request.headers, secret).`,
     );
   }
   if (request.bodyUsed || request.body?.locked) {
@@ -60,7 +96,7 @@ export async function verifyRequest<Data = unknown>(
       "The request's body has been read already. Verify first, or pass request.clone().",
     );
   }
-  return verify<Data>(await read(request), request.headers, secret, options);
+  return read(request);
 }
 
 /** Stops at the limit, since a stranger's body may be endless. */
@@ -123,21 +159,4 @@ function prepare(secrets: string[], options: VerifyOptions): Preparation {
   const prepared = new Prepared(secrets, name, toleranceSeconds, webhookId, headerNames);
   last?.prepared.free();
   return (last = { secrets, brand, toleranceSeconds, webhookId, headerNames, prepared });
-}
-
-const decoder = new TextDecoder("utf-8", { fatal: true });
-
-function parse(body: string | Uint8Array): object {
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(typeof body === "string" ? body : decoder.decode(body));
-  } catch {
-    // The parser's message would quote the body.
-  }
-  if (typeof parsed === "object" && parsed !== null && !Array.isArray(parsed)) return parsed;
-  throw new VerificationError(
-    "invalid_body",
-    "The signature is right, but the body is not a JSON object in UTF-8. " +
-      "verifySignature checks a body without parsing it.",
-  );
 }

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::database::{self, Target};
+use crate::devkit::batch;
 
 struct Inbox {
     pool: Pool,
@@ -26,7 +27,7 @@ struct Envelope {
     event: String,
 }
 
-/// Sends the delivery id of each verified request to `arrived`.
+/// Sends the delivery id of each verified delivery to `arrived`.
 pub fn routes(target: &Target, secret: String, arrived: UnboundedSender<String>) -> Result<Router> {
     let inbox = Inbox {
         pool: database::pool(target, 1)?,
@@ -40,10 +41,12 @@ pub fn routes(target: &Target, secret: String, arrived: UnboundedSender<String>)
 
 async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: String) -> StatusCode {
     match inbox.verify(&headers, &body).await {
-        Ok(Envelope { id, event }) => {
-            println!("✓ {event} arrived, signature verified\n  {body}");
-            // Nobody listens once the samples are in.
-            let _ = inbox.arrived.send(id);
+        Ok(deliveries) => {
+            for (Envelope { id, event }, body) in deliveries {
+                println!("✓ {event} arrived, signature verified\n  {body}");
+                // Nobody listens once the samples are in.
+                let _ = inbox.arrived.send(id);
+            }
             StatusCode::NO_CONTENT
         }
         Err(error) => {
@@ -54,7 +57,12 @@ async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: Stri
 }
 
 impl Inbox {
-    async fn verify(&self, headers: &HeaderMap, body: &str) -> Result<Envelope> {
+    /// Returns each delivery in the request, with its own body.
+    async fn verify<'a>(
+        &self,
+        headers: &HeaderMap,
+        body: &'a str,
+    ) -> Result<Vec<(Envelope, &'a str)>> {
         // Read each time, since trying another brand is one of the first things to do.
         let client = self.pool.get().await?;
         let brand: String = client
@@ -65,6 +73,12 @@ impl Inbox {
         Verifier::new(&[&self.secret])?
             .brand(&brand)
             .verify(body.as_bytes(), headers, now)?;
-        serde_json::from_str(body).context("the body is no envelope")
+        let bodies =
+            batch::items(&brand, headers, body.as_bytes()).unwrap_or(vec![body.as_bytes()]);
+        let read = |body| {
+            let envelope = serde_json::from_slice(body).context("the body is no envelope")?;
+            Ok((envelope, str::from_utf8(body)?))
+        };
+        bodies.into_iter().map(read).collect()
     }
 }

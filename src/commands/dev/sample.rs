@@ -41,7 +41,8 @@ impl Sample {
             Some(row) => {
                 // A secret cannot be read again, so the receiver gets a new one.
                 let sql = "select $1, hookpost.rotate_secret($1, overlap => '0'),
-                             hookpost.update_webhook($1, jsonb_build_object('url', $2, 'events', null, 'filter', null)),
+                             hookpost.update_webhook($1, jsonb_build_object(
+                               'url', $2, 'events', null, 'filter', null, 'batch_wait', 0)),
                              hookpost.resume_webhook($1)";
                 let id: Uuid = row.get(0);
                 client

@@ -64,7 +64,7 @@ pub async fn run(args: Args) -> Result<()> {
     };
     let inbox = Inbox {
         verifier: verifier.brand(&args.brand),
-        attempt_header: format!("x-{}-attempt", args.brand),
+        brand: args.brand,
         forwarder: args.forward.map(Forwarder::new).transpose()?,
         status: args.status,
     };

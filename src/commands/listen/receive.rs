@@ -12,11 +12,12 @@ use jiff::Zoned;
 use serde::Deserialize;
 
 use super::forward::Forwarder;
+use crate::devkit::batch;
 use crate::process;
 
 pub struct Inbox {
     pub verifier: Verifier,
-    pub attempt_header: String,
+    pub brand: String,
     pub forwarder: Option<Forwarder>,
     pub status: Option<StatusCode>,
 }
@@ -33,15 +34,19 @@ impl Inbox {
         Router::new().fallback_service(post(receive).with_state(Arc::new(self)))
     }
 
-    /// Only the body is signed, so the id and the event type come from there.
-    fn describe(&self, headers: &HeaderMap, body: &[u8]) -> String {
-        let Ok(Envelope { id, event }) = serde_json::from_slice(body) else {
-            return "a body that is no envelope".to_owned();
-        };
-        let attempt = headers.get(&self.attempt_header);
+    /// Words to follow a description, if the request says which attempt it is.
+    fn attempt(&self, headers: &HeaderMap) -> String {
+        let attempt = headers.get(format!("x-{}-attempt", self.brand));
         let attempt = attempt.and_then(|value| value.to_str().ok()?.parse::<u32>().ok());
-        let attempt = attempt.map_or(String::new(), |number| format!(", attempt {number}"));
-        format!("{} {}{attempt}", event.escape_debug(), id.escape_debug())
+        attempt.map_or(String::new(), |number| format!(", attempt {number}"))
+    }
+}
+
+/// Only the body is signed, so the id and the event type come from there.
+fn describe(body: &[u8]) -> String {
+    match serde_json::from_slice(body) {
+        Ok(Envelope { id, event }) => format!("{} {}", event.escape_debug(), id.escape_debug()),
+        Err(_) => "a body that is no envelope".to_owned(),
     }
 }
 
@@ -58,9 +63,18 @@ async fn receive(
         eprintln!("{time} ✗ answered 401, {}: {error}", error.code().as_str());
         return (StatusCode::UNAUTHORIZED, error.to_string().into());
     }
-    let delivery = inbox.describe(&headers, &body);
+    let attempt = inbox.attempt(&headers);
+    let (title, listed, mut lines) = match batch::items(&inbox.brand, &headers, &body) {
+        None => (describe(&body), String::new(), body.to_vec()),
+        Some(items) => (
+            format!("a batch of {}", items.len()),
+            String::from_iter(items.iter().map(|item| format!("\n  {}", describe(item)))),
+            items.join(&b'\n'),
+        ),
+    };
+    lines.push(b'\n');
     // Before forwarding, which may well end at a breakpoint.
-    if let Err(error) = process::print(&[&body[..], b"\n"].concat()) {
+    if let Err(error) = process::print(&lines) {
         eprintln!("cannot print the body: {error}");
     }
 
@@ -76,6 +90,7 @@ async fn receive(
         },
     };
     let status = inbox.status.unwrap_or(status);
-    eprintln!("{time} ✓ {delivery}: answered {}{note}", status.as_u16());
+    let code = status.as_u16();
+    eprintln!("{time} ✓ {title}{attempt}: answered {code}{note}{listed}");
     (status, answer)
 }

@@ -94,6 +94,10 @@ async fn it_starts_again_after_changes_that_keep_the_samples_from_arriving() {
             "invoice.paid arrived",
         ),
         (
+            r#"select hookpost.update_webhook(id, '{"batch_size": 10, "batch_wait": 300}') from hookpost.webhooks"#,
+            "invoice.paid arrived",
+        ),
+        (
             "update hookpost.settings set strict_event_types = true",
             "no sample events",
         ),

@@ -153,6 +153,45 @@ async fn only_verified_requests_are_forwarded_and_the_answer_is_relayed() {
 }
 
 #[tokio::test]
+async fn a_batch_is_printed_item_by_item_and_forwarded_whole() {
+    let receiver = Receiver::start().await;
+    let endpoint = receiver.endpoint(202);
+    let directory = Scratch::default();
+    let flags = ["--secret", SECRET, "--forward", &endpoint.url];
+    let listening = listen(&directory, &flags).await;
+    let app = listening.subscribed_sender().await;
+    app.run(r#"select hookpost.update_webhook(id, '{"batch_size": 3, "batch_wait": 300}') from hookpost.webhooks"#)
+        .await;
+
+    app.emit_many(ACCOUNT, "timeEntry.created", 3).await;
+    app.drain().await;
+
+    assert_eq!(answer(&app).await.0, 202);
+    let sql = "select id::text, body from hookpost.deliveries order by body::jsonb #> '{data,n}'";
+    let rows = app.rows(sql, &[]).await;
+    let [ids, bodies] =
+        [0, 1].map(|column| Vec::from_iter(rows.iter().map(|row| row.get::<_, &str>(column))));
+    let request = endpoint.first_request().await;
+    assert_eq!(
+        request.text(),
+        format!(r#"{{"data":[{}]}}"#, bodies.join(","))
+    );
+    assert_eq!(request.header("x-beepclock-event"), "hookpost.batch");
+    listening.process.stop().await;
+    let log = listening.process.log();
+    assert!(
+        log.contains("✓ a batch of 3, attempt 1: answered 202"),
+        "{log}"
+    );
+    let listed = log
+        .lines()
+        .filter_map(|line| line.strip_prefix("  timeEntry.created "));
+    assert_eq!(Vec::from_iter(listed), ids);
+    let printed = log.lines().filter(|line| line.starts_with('{'));
+    assert_eq!(Vec::from_iter(printed), bodies);
+}
+
+#[tokio::test]
 async fn a_receiver_that_hangs_up_gives_502_and_the_cause() {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap().to_string();

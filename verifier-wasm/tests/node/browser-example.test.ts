@@ -149,6 +149,17 @@ test("a body that is no envelope verifies", async () => {
   }
 });
 
+test("a batch verifies, and each of its deliveries is named on a line", async () => {
+  const batch = JSON.stringify({ data: [envelope, { ...envelope, id: "b", event: "paid" }] });
+  assert.deepEqual((await verdict(request({}, batch))).split(/\n+/), [
+    "Verified",
+    "A batch of 2.",
+    `Delivery ${envelope.id} of ${envelope.event}.`,
+    "Delivery b of paid.",
+  ]);
+  assert.match(await verdict(request({}, '{"data":["a",null]}')), /^Verified\s.*not the usual/s);
+});
+
 test("a public key verifies", async () => {
   assert.match(await verdict(request({ signing: "ed25519", privateKey }), publicKey), /^Verified/);
 });

@@ -113,6 +113,31 @@ test("a delivery that cannot be stored is refused, so that it comes again", asyn
   assert.equal((await webhook.emit("unstorable", "{}")).status_code, 500);
 });
 
+test("a batch is stored item by item, and an item that comes again is not", async (t) => {
+  await webhook.update({ batch_size: 3, batch_wait: 300 });
+  t.after(() => webhook.update({ batch_size: 1, batch_wait: 0 }));
+
+  const attempts = await webhook.emitMany(3);
+
+  assert.deepEqual(
+    attempts.map((attempt) => attempt.status_code),
+    [204, 204, 204],
+  );
+  const stored = [];
+  for (const attempt of attempts) stored.push(await processed(attempt));
+  assert.deepEqual(
+    stored.map(({ envelope }) => envelope),
+    attempts.map(({ envelope }) => JSON.parse(envelope)),
+  );
+  await logged((line) => line.body === `{"data":[${attempts.map(({ envelope }) => envelope)}]}`);
+
+  await webhook.update({ batch_wait: 0 });
+  await sender.row("select hookpost.resend($1)", attempts[1].delivery_id);
+
+  assert.equal((await webhook.attempt(attempts[1].delivery_id, 2)).status_code, 204);
+  assert.deepEqual(await processed(attempts[1]), stored[1]);
+});
+
 test("an unsigned request is refused, logged and not stored", async () => {
   const id = crypto.randomUUID();
   const body = JSON.stringify({ id });

@@ -94,11 +94,14 @@ test("an error from the required copy is an instance of the imported class", asy
 test("TypeScript finds its types from both kinds of module", async () => {
   const source = `
     import type { IncomingMessage } from "node:http";
-    import { verify, VerificationError, type Envelope } from "hookpost";
+    import { verify, verifyBatch, VerificationError, type Envelope } from "hookpost";
     export function minutes(request: IncomingMessage, body: Buffer): number | string {
       try {
         const envelope: Envelope<{ minutes: number }> = verify(body, request.headers, process.env.SECRET);
         verify("", new Headers(), ["a", "b"], { receivedAt: new Date() });
+        const [first] = verifyBatch<{ minutes: number }>(body, request.headers, "a");
+        // @ts-expect-error: not a key of the data
+        first.data.hours;
         // @ts-expect-error: a parsed body
         verify({}, request.headers, "a");
         return envelope.data.minutes;
@@ -124,7 +127,10 @@ test("it exports only what is documented, and brings no other package", async ()
     "--print",
     `Object.keys(require("hookpost")).sort().join()`,
   );
-  assert.equal(exported, "VerificationError,sign,verify,verifyRequest,verifySignature\n");
+  assert.equal(
+    exported,
+    "VerificationError,sign,verify,verifyBatch,verifyBatchRequest,verifyRequest,verifySignature\n",
+  );
   const installed = await readdir(join(app.directory, "node_modules"));
   assert.deepEqual(
     installed.filter((name) => !name.startsWith(".")),

@@ -82,7 +82,25 @@ export async function startSender() {
       const find = "select id from hookpost.deliveries where account = $1 and event_id = $2";
       return attempt((await row(find, account, id)).id, 1);
     }
-    return { ...webhook, account, emit, attempt };
+
+    /** Emits `count` events in one transaction, with `n` from 1 up, and waits until each has a result. */
+    async function emitMany(count, padding = 0) {
+      const sql = `select array_agg(hookpost.emit($1, 'timeEntry.created',
+                     jsonb_build_object('id', n, 'n', n, 'padding', repeat('x', $3)))) as ids
+                   from generate_series(1, $2::integer) n`;
+      const { ids } = await row(sql, account, count, padding);
+      const find = `select a.*, d.body as envelope
+                    from hookpost.deliveries d join hookpost.attempts a on a.delivery_id = d.id
+                    where d.account = $1 and d.event_id = any ($2) and coalesce(a.status_code::text, a.error) is not null
+                    order by array_position($2, d.event_id), a.number`;
+      return eventually(async () => {
+        const { rows } = await database.query(find, [account, ids]);
+        return rows.length >= count && rows;
+      });
+    }
+
+    const update = (fields) => row("select hookpost.update_webhook($1, $2)", webhook.id, fields);
+    return { ...webhook, account, emit, emitMany, attempt, update };
   }
 
   async function stop() {

@@ -17,7 +17,11 @@ import { installPackage, launchChromium, root, serve } from "./installed.ts";
 import { eventually, startSender } from "./sender.ts";
 
 const [sender, installed] = await Promise.all([startSender(), installPackage()]);
-const { verify } = createRequire(join(installed.directory, "index.js"))("hookpost");
+const { verify, verifyBatch } = createRequire(join(installed.directory, "index.js"))("hookpost");
+await symlink(
+  join(root, "node_modules/express"),
+  join(installed.directory, "node_modules/express"),
+);
 
 const arrived = new Map();
 const site = await serve(
@@ -47,6 +51,8 @@ async function subscribe(signing) {
       const rotate = "select hookpost.rotate_secret($1, $2) as secret";
       ({ secret } = await sender.row(rotate, webhook.id, overlap));
     },
+    update: webhook.update,
+    emitMany: webhook.emitMany,
     keys: async () => ({ secret, ...(await eventually(() => sender.row(sql, webhook.id))) }),
     async send(options) {
       const attempt = await webhook.emit("timeEntry.created", JSON.stringify(data), options);
@@ -122,6 +128,37 @@ for (const [signing, checkers] of Object.entries(checks)) {
   }
 }
 
+for (const [signing, checkers] of Object.entries(checks)) {
+  test(`under ${signing}, verifyBatch takes what comes before, with and after batches`, async () => {
+    const webhook = await subscribe(signing);
+    const keys = await webhook.keys();
+    const read = ({ body, headers }) =>
+      verifyBatch(
+        body,
+        signing === "hmac" ? headers : standardOnly(headers),
+        signing === "ed25519" ? keys.publicKey : keys.secret,
+      );
+    const earlier = await webhook.send();
+    await webhook.update({ batch_size: 5, batch_wait: 300 });
+    const attempts = await webhook.emitMany(5);
+    const batch = arrived.get(attempts[0].batch_id);
+    await webhook.update({ batch_size: 1 });
+    const afterwards = await webhook.send();
+
+    assert.deepEqual(
+      read(batch),
+      attempts.map(({ envelope }) => JSON.parse(envelope)),
+    );
+    for (const single of [earlier, afterwards]) {
+      assert.deepEqual(read(single), [JSON.parse(single.body)]);
+    }
+    assert.equal(batch.headers["x-beepclock-event"], "hookpost.batch");
+    const { "the packed package": byVerify, ...others } = checkers;
+    assert.throws(() => byVerify(batch, keys), refused("invalid_body", /verifyBatch/));
+    for (const check of Object.values(others)) check(batch, keys, webhook.id);
+  });
+}
+
 test("the packed package verifies every signing in Chromium", async (t) => {
   const browser = await launchChromium();
   t.after(() => browser.close());
@@ -194,21 +231,53 @@ describe("the docs", () => {
     assert.throws(check(at(now(), ""), ""), /does not match/);
   });
 
-  test("show an Express route that answers a real worker", async (t) => {
-    await symlink(
-      join(root, "node_modules/express"),
-      join(installed.directory, "node_modules/express"),
-    );
-    const [source] = blocks(await read("docs/guides/receiving.md"), "js");
-    await installed.write("route.mjs", source.replace("app.listen(3000);", "export { app };"));
-    const server = await serve(
-      (await import(pathToFileURL(join(installed.directory, "route.mjs")))).app,
-    );
+  /** Serves a guide's Express route to a new webhook. */
+  async function routeOf(t, guide, edit = (source) => source) {
+    const [source] = blocks(await read(`docs/guides/${guide}.md`), "js");
+    const file = `${crypto.randomUUID()}.mjs`;
+    await installed.write(file, edit(source).replace("app.listen(3000);", "export { app };"));
+    const server = await serve((await import(pathToFileURL(join(installed.directory, file)))).app);
     t.after(server.close);
-    t.mock.method(console, "log", () => {});
+    const log = t.mock.method(console, "log", () => {});
     const webhook = await sender.createWebhook(`${server.url}/hooks`);
-
     process.env.WEBHOOK_SECRET = webhook.secret;
+    return { webhook, loggedIds: () => log.mock.calls.map((call) => call.arguments[0]) };
+  }
+
+  const outcomes = (attempts) => new Set(attempts.map((a) => `${a.number}: ${a.status_code}`));
+  const countBatches = (attempts) => new Set(attempts.map((attempt) => attempt.batch_id)).size;
+
+  test("show an Express route that takes the largest batches, in order", async (t) => {
+    const { webhook, loggedIds } = await routeOf(t, "batches");
+    await webhook.update({ batch_size: 500, ordered: true });
+
+    const attempts = await webhook.emitMany(30, 100_000);
+
+    assert.deepEqual(outcomes(attempts), new Set(["1: 204"]));
+    assert.equal(countBatches(attempts), 2);
+    assert.deepEqual(
+      loggedIds(),
+      attempts.map((attempt) => attempt.delivery_id),
+    );
+  });
+
+  test("are right that Express's default limit costs a batch no attempt", async (t) => {
+    const withoutLimit = (source) => source.replace(', limit: "2mb"', "");
+    const { webhook, loggedIds } = await routeOf(t, "batches", withoutLimit);
+    t.mock.method(console, "error", () => {});
+    await webhook.update({ batch_size: 500 });
+
+    const attempts = await webhook.emitMany(40, 20_000);
+
+    assert.deepEqual(outcomes(attempts), new Set(["1: 204"]));
+    assert.ok(countBatches(attempts) >= 8);
+    assert.deepEqual(loggedIds().sort(), attempts.map((attempt) => attempt.delivery_id).sort());
+    assert.deepEqual(outcomes(await webhook.emitMany(1, 200_000)), new Set(["1: 413"]));
+  });
+
+  test("show an Express route that answers a real worker", async (t) => {
+    const { webhook } = await routeOf(t, "receiving");
+
     assert.equal(
       (await webhook.emit("big", JSON.stringify("x".repeat(1_000_000)))).status_code,
       204,

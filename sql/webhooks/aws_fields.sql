@@ -19,6 +19,9 @@ begin
   where r.name = field;
   if line !~ rule.pattern then
     perform hookpost_private.refuse_for('aws_' || field, '', 'aws.' || field, rule.cause);
+  elsif field = 'access_key_id' and line ~ '^ASIA[A-Z0-9]{16,}$' then
+    perform hookpost_private.refuse_for('aws_temporary_key', '', 'aws.' || field, 'is a temporary key, which would expire',
+      'Give the key of an IAM user, which starts with AKIA, or a role.');
   end if;
   return line;
 end
@@ -70,6 +73,78 @@ begin
 end
 $$;
 
+-- AWS's console offers an ARN or s3://… for copying, where the URL is needed. The hint has that URL.
+create or replace function hookpost_private.check_no_aws_name(given text, region text)
+returns void
+language plpgsql
+as $$
+declare
+  name text := hookpost_private.trimmed(given);
+  arn text[] := regexp_match(name, '^arn:aws[a-z-]*:([a-z0-9]+):([a-z0-9-]*):([0-9]*):(.*)$', 'i');
+  bucket text[] := regexp_match(name, '^(?:s3a?://|arn:aws[a-z-]*:s3:::)([a-z0-9.-]+)(/.*)?$', 'i');
+  domain text;
+  url text;
+begin
+  if arn is null and bucket is null then
+    return;
+  end if;
+  region := coalesce(nullif(arn[2], ''), region, 'REGION');
+  domain := region || case when region like 'cn-%' then '.amazonaws.com.cn' when region like 'eusc-%' then '.amazonaws.eu' else '.amazonaws.com' end;
+  url := left(case
+    when bucket is not null then
+      format('https://s3.%s/%s%s', domain, bucket[1], replace(replace(rtrim(bucket[2], '/*'), '%', '%25'), ' ', '%20'))
+    when arn[1] = 'sqs' then format('https://sqs.%s/%s/%s', domain, arn[3], arn[4])
+    when arn[1] = 'events' then format('https://events.%s', domain)
+  end, 2048);
+  perform hookpost_private.refuse_for('aws_name', url, 'url', 'is a name within AWS, and not a URL', case
+    when url is null then 'Only SQS, EventBridge and S3 can be delivered into.'
+    when arn[1] = 'events' then format('Write %s, and give the ARN as aws.event_bus.', url)
+    else format('Write %s.', url)
+  end);
+end
+$$;
+
+-- Refuses a URL that cannot be the service's. Only AWS's own hosts say which service and region they are for.
+create or replace function hookpost_private.check_aws_url(url text, aws jsonb)
+returns void
+language plpgsql
+as $$
+declare
+  service text := aws ->> 'service';
+  host text := rtrim(hookpost_private.url_host(url), '.');
+  path text := substring(url from '^[a-z]+://[^/?#]*([^?#]*)');
+  -- The bucket, the service and the region, as in logs.s3.eu-west-1.amazonaws.com.
+  named text[] := regexp_match(host,
+    '(?:^|(.)[.])(sqs|events|s3)(?:-fips)?(?:[.]dualstack)?(?:[.-]([a-z]{2,4}(?:-[a-z]+)+-[0-9]+))?[.](?:amazonaws[.](?:com|com[.]cn|eu)|api[.]aws)$');
+  named_service text := replace(named[2], 'events', 'eventbridge');
+  bus_region text := substring(aws ->> 'event_bus' from '^arn:[^:]*:events:([^:]*)');
+begin
+  perform hookpost_private.refuse_for(p.reason, p.value, p.argument, p.cause, p.hint)
+  from (values
+    (1, host ~ '(^|[.])console[.]aws[.]amazon[.]com$' or url ~ '[?#]' or path ~ case service when 'sqs' then '^/*$' end
+        or (named_service = service and case service
+          when 'sqs' then path !~ '^/[0-9]{12}/[A-Za-z0-9_-]+([.]fifo)?$'
+          when 'eventbridge' then path !~ '^/?$'
+          else named[1] is null and path ~ '^/*$'
+        end),
+      'aws_url', service, 'url',
+      case service
+        when 'sqs' then 'must be a queue''s URL, such as https://sqs.eu-west-1.amazonaws.com/123456789012/orders'
+        when 'eventbridge' then 'must be the region''s endpoint alone, such as https://events.eu-west-1.amazonaws.com'
+        else 'must be a bucket''s URL with any prefix and no query, such as https://logs.s3.eu-west-1.amazonaws.com/webhooks'
+      end, null),
+    (2, named_service <> service, 'aws_other_service', named_service, 'aws.service',
+      format('is %s, but the URL is one of %s', service, named_service), 'Change one of the two.'),
+    (3, named[3] <> aws ->> 'region', 'aws_other_region', named[3], 'aws.region',
+      format('is %s, but the URL is in %s', aws ->> 'region', named[3]), 'Change one of the two.'),
+    (4, bus_region <> aws ->> 'region', 'aws_other_region', bus_region, 'aws.region',
+      format('is %s, but the event bus is in %s', aws ->> 'region', bus_region), 'Change one of the two.')
+  ) p (nth, applies, reason, value, argument, cause, hint)
+  where p.applies
+  order by p.nth;
+end
+$$;
+
 -- AWS's signature would silently take the place of another authorization.
 create or replace function hookpost_private.check_fits_aws(w hookpost_private.webhooks)
 returns void
@@ -79,8 +154,9 @@ begin
   if w.oauth is not null then
     perform hookpost_private.refuse_for('aws_and_oauth', '', 'oauth', 'cannot go with aws', 'Remove one of the two.');
   end if;
+  perform hookpost_private.check_aws_url(w.url, w.aws);
   perform hookpost_private.refuse_for('reserved_header', name, 'headers', hookpost_private.shown(name) || ' is reserved for the request to AWS')
   from jsonb_object_keys(w.headers) name
-  where lower(name collate "C") in ('authorization', 'x-amz-content-sha256', 'x-amz-date', 'x-amz-security-token', 'x-amz-target');
+  where lower(name collate "C") in ('authorization', 'content-md5', 'x-amz-content-sha256', 'x-amz-date', 'x-amz-security-token', 'x-amz-target');
 end
 $$;

@@ -87,6 +87,7 @@ begin
     is_default := given = settings.webhook_defaults -> field;
     case field
       when 'url' then
+        perform hookpost_private.check_no_aws_name(hookpost_private.json_text(field, given), w.aws ->> 'region');
         w.url := hookpost_private.checked_url(field, hookpost_private.json_text(field, given), settings.allowed_networks);
       when 'events' then
         w.events := hookpost_private.checked_subscription(coalesce(given, '["*"]'));

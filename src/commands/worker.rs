@@ -13,7 +13,7 @@ use axum::routing::get;
 use futures_util::TryFutureExt;
 use futures_util::future::BoxFuture;
 use hookpost_worker::send::Network;
-use hookpost_worker::{Mailer, Options, Outbox};
+use hookpost_worker::{AwsIdentity, Mailer, Options, Outbox};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 use tokio_postgres::Client;
@@ -26,7 +26,7 @@ use crate::client_certificate::Files;
 use crate::database::{self, Admission, DatabaseArgs, DirectArgs, OutboxArgs, Target};
 use crate::process::{self, LogArgs};
 use crate::schema::{Schema, Standing};
-use crate::{pem, system_trust};
+use crate::{pem, system_trust, variable};
 
 /// The main loop, bulky leases, the sweep and the upkeep can each have one, and one is left for the rest.
 /// All outboxes together take one more.
@@ -124,6 +124,7 @@ pub async fn run(args: Args) -> Result<()> {
             authorities,
             identity,
             proxy,
+            aws_identity: aws_identity(),
             ..Network::default()
         },
         mail,
@@ -171,6 +172,16 @@ pub async fn work(
     hookpost_worker::run(pool, wake, options, shutdown).await?;
     tracing::info!("worker stopped");
     Ok(())
+}
+
+/// The variables may be meant for another program, so a fault in them stops no worker.
+fn aws_identity() -> Option<Arc<AwsIdentity>> {
+    let variable = |name: &str| Some(variable::bare(&std::env::var(name).ok()?).to_owned());
+    let identity = AwsIdentity::from_variables(variable).unwrap_or_else(|error| {
+        tracing::warn!("{error}, so this worker can assume no role in AWS");
+        None
+    });
+    identity.map(Arc::new)
 }
 
 fn outbox((name, target): (String, Target)) -> Result<Outbox> {

@@ -5,6 +5,7 @@
 pub mod support;
 
 mod admin;
+mod aws;
 mod batches;
 mod bodies;
 mod citus;

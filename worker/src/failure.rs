@@ -36,7 +36,7 @@ pub enum Failure {
     InvalidResponse(String),
     #[error("invalid webhook: {0}")]
     InvalidWebhook(String),
-    /// The database's reason why the request cannot be made.
+    /// Why the request can never be made, so that no retry follows.
     #[error("{0}")]
     Refused(String),
     #[error("OAuth token URL: {0}")]
@@ -47,6 +47,17 @@ pub enum Failure {
         cause: String,
         status: StatusCode,
         retry_after: Option<i32>,
+    },
+    #[error("AWS role: {0}")]
+    Role(Box<Failure>),
+    /// Why a role cannot be used.
+    #[error("{0}")]
+    NoSession(String),
+    /// AWS's answer had the status of a success, but not for this delivery.
+    #[error("{words}")]
+    NotTaken {
+        words: String,
+        excerpt: Option<String>,
     },
     /// The worker's fault and not the receiver's, such as having no socket left.
     #[error("the worker could not send: {0}")]
@@ -93,10 +104,18 @@ impl Failure {
         }
     }
 
+    /// Says that it happened on the way to a role's session.
+    pub(crate) fn at_role(self) -> Self {
+        match self {
+            Self::Own(_) => self,
+            other => Self::Role(Box::new(other)),
+        }
+    }
+
     /// Whether a proxy that has failed would look like this.
     pub(crate) fn is_silence(&self) -> bool {
         match self {
-            Self::TokenUrl(cause) => cause.is_silence(),
+            Self::TokenUrl(cause) | Self::Role(cause) => cause.is_silence(),
             other => matches!(other.kind(), "timeout" | "connection"),
         }
     }
@@ -150,6 +169,7 @@ impl Failure {
             Self::Tls(_) => "tls",
             Self::InvalidResponse(_) | Self::InvalidWebhook(_) | Self::Refused(_) => "invalid",
             Self::TokenUrl(_) | Self::NoToken { .. } => "oauth",
+            Self::Role(_) | Self::NoSession(_) | Self::NotTaken { .. } => "aws",
             Self::Own(_) => "not_sent",
         }
     }

@@ -77,6 +77,8 @@ impl Confidential {
         }
         self.add_spelling(value);
         self.add_spelling(&utf8_percent_encode(value, NON_ALPHANUMERIC).to_string());
+        // As S3 repeats a request whose signature it refuses.
+        self.add_spelling(&hex::encode(value));
         self.add_spelling(&BASE64_STANDARD.encode(value));
         // Within a longer text, its base64 depends on where it starts. These digits are its own.
         for offset in 0..3 {

@@ -120,7 +120,9 @@ fn parts_of_batch(id: Uuid, items: impl Iterator<Item = Delivery>) -> Vec<Part> 
 
 impl Leased {
     pub fn bytes(&self) -> usize {
-        let bytes = |request: &Request| request.body.len() + ITEM_BYTES * (request.items.len() - 1);
+        let bytes = |request: &Request| {
+            request.body.len() * request.weight() + ITEM_BYTES * (request.items.len() - 1)
+        };
         let requests = self.parts.iter().flat_map(|part| &part.request);
         requests.map(bytes).sum()
     }
@@ -134,10 +136,10 @@ impl Leased {
                 None => None,
             };
             let items = claims.len();
-            reports.extend(claims.into_iter().map(|claim| Report {
+            reports.extend(claims.into_iter().enumerate().map(|(item, claim)| Report {
                 claim,
                 items,
-                outcome: outcome.clone(),
+                outcome: outcome.as_ref().and_then(|outcome| outcome.of_item(item)),
             }));
         }
         reports

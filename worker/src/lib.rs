@@ -3,6 +3,7 @@
 //! Internal to the `hookpost` command. No stable interface.
 #![doc(hidden)]
 
+mod aws;
 mod database;
 mod dispatch;
 mod encrypt;
@@ -39,6 +40,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use uuid::Uuid;
 
+pub use crate::aws::Identity as AwsIdentity;
 use crate::database::Database;
 pub use crate::mail::Mailer;
 use crate::metrics::Metrics;

@@ -14,6 +14,7 @@ use url::form_urlencoded::{Serializer, byte_serialize};
 
 use crate::failure::Failure;
 use crate::retry_after;
+use crate::tokens::Expiring;
 
 const MOST_ANSWER_BYTES: usize = 64 * 1024;
 const MOST_TOKEN_BYTES: usize = 16 * 1024;
@@ -120,7 +121,13 @@ pub fn basic(pair: impl AsRef<[u8]>) -> HeaderValue {
 #[derive(Clone)]
 pub struct Token {
     pub authorization: HeaderValue,
-    pub good_until: Instant,
+    good_until: Instant,
+}
+
+impl Expiring for Token {
+    fn good_until(&self) -> Instant {
+        self.good_until
+    }
 }
 
 impl Token {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
 use hookpost_secrets::{
-    CLIENT_SECRET, Keys, PRIVATE_KEY, SECRET, Stored, Unreadable, header_field,
+    CLIENT_SECRET, Keys, PRIVATE_KEY, SECRET, SECRET_ACCESS_KEY, Stored, Unreadable, header_field,
 };
 use hookpost_verifier::Signer;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
@@ -17,6 +17,7 @@ use tokio_postgres::types::Json;
 use url::Url;
 use uuid::Uuid;
 
+use crate::aws;
 use crate::failure::Failure;
 use crate::hide::Confidential;
 use crate::oauth::Credentials;
@@ -42,6 +43,9 @@ pub struct Item {
     pub event_type: HeaderValue,
     pub traceparent: Option<HeaderValue>,
     pub body: Bytes,
+    /// Only for AWS: the event's key, and the day on which it was stored.
+    pub ordering_key: Option<String>,
+    pub stored_on: String,
 }
 
 impl Request {
@@ -79,10 +83,19 @@ impl Request {
         requests.iter().take_while(fits).count().max(1)
     }
 
+    /// How many times its body counts against a worker's bytes. For AWS it is copied, and may double as it is escaped.
+    pub fn weight(&self) -> usize {
+        if goes_to_aws(&self.destination) { 3 } else { 1 }
+    }
+
     /// Whether the database has given a reason why it cannot be made.
     pub fn is_refused(&self) -> bool {
         matches!(self.destination, Err(Failure::Refused(_)))
     }
+}
+
+fn goes_to_aws(destination: &Result<Arc<Destination>, Failure>) -> bool {
+    destination.as_ref().is_ok_and(|found| found.aws.is_some())
 }
 
 /// What a connection is made for, besides its origin.
@@ -103,6 +116,7 @@ pub struct Destination {
     /// Whether the Standard Webhooks headers are also sent under Svix's names.
     pub is_svix: bool,
     pub oauth: Option<Credentials>,
+    pub aws: Option<aws::Target>,
     pub terms: Terms,
     /// Of a batch.
     pub most_bytes: usize,
@@ -139,12 +153,18 @@ impl<'a> RequestReader<'a> {
             None => self.destination.clone().context("no destination")?,
         };
         let traceparent: Option<&str> = row.try_get("traceparent")?;
+        let for_aws = |column| match goes_to_aws(&destination) {
+            true => row.try_get::<_, Option<String>>(column),
+            false => Ok(None),
+        };
         let item = Item {
             delivery: row.try_get("delivery")?,
             attempt: row.try_get("attempt")?,
             event_type: HeaderValue::from_str(row.try_get("type")?)?,
             traceparent: traceparent.map(HeaderValue::from_str).transpose()?,
             body: body.unwrap_or_default().into(),
+            ordering_key: for_aws("ordering_key")?,
+            stored_on: for_aws("stored_on")?.unwrap_or_default(),
         };
         Ok(Some(Request {
             id: item.delivery,
@@ -188,6 +208,8 @@ impl Destination {
         let oauth: Option<Json<Credentials<Stored>>> = row.try_get("oauth")?;
         let oauth =
             oauth.map(|Json(oauth)| oauth.decrypted(|stored| decrypt(CLIENT_SECRET, stored)));
+        let aws: Option<Json<aws::Saved>> = row.try_get("aws")?;
+        let aws = aws.map(|Json(aws)| aws.decrypted(|stored| decrypt(SECRET_ACCESS_KEY, stored)));
         let own_authority: Option<&str> = row.try_get("ca_certificate")?;
         Ok(Self {
             url: Url::parse(row.try_get("url")?).context("the URL")?,
@@ -198,6 +220,7 @@ impl Destination {
             content_type: HeaderValue::from_str(row.try_get("content_type")?)?,
             is_svix,
             oauth: oauth.transpose()?,
+            aws: aws.transpose()?,
             terms: Terms {
                 own_authority: own_authority.map(Arc::from),
                 time_limit: Duration::from_millis(row.try_get::<_, i32>("timeout_ms")?.try_into()?),

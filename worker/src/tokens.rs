@@ -1,4 +1,5 @@
-//! The OAuth tokens that a worker holds: one for each webhook, fetched once however many wait for it.
+//! The OAuth tokens, or the sessions of AWS roles, that a worker holds: one for each webhook, fetched
+//! once however many wait for it.
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,14 +13,17 @@ use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
 use crate::failure::Failure;
-use crate::oauth::{Credentials, Token};
 
 const MOST_WEBHOOKS: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
 /// After a renewal that did not help. Token servers charge by the token.
 const REST: Duration = Duration::from_mins(20);
 
+pub trait Expiring {
+    fn good_until(&self) -> Instant;
+}
+
 /// One request for a token. All who wait for it share its result, also a failure.
-pub struct Grant {
+pub struct Grant<Credentials, Token> {
     credentials: Credentials,
     pub result: OnceCell<Result<Token, Failure>>,
     /// When it took the place of a refused one, if it did.
@@ -29,7 +33,7 @@ pub struct Grant {
     has_helped: AtomicBool,
 }
 
-impl Grant {
+impl<Credentials, Token: Expiring> Grant<Credentials, Token> {
     /// Notes the receiver's answer, and says whether to repeat the request with a new token.
     /// A 401 is about the token alone, whereas a 403 may be about the request.
     pub fn is_worth_renewing(&self, status: StatusCode, is_repeat: bool, is_test: bool) -> bool {
@@ -48,29 +52,33 @@ impl Grant {
 
     fn is_spent(&self) -> bool {
         match self.result.get() {
-            Some(Ok(token)) => token.good_until <= Instant::now(),
+            Some(Ok(token)) => token.good_until() <= Instant::now(),
             failed_or_open => failed_or_open.is_some(),
         }
     }
 }
 
 /// By the webhook's id.
-pub struct Tokens(Mutex<LruCache<HeaderValue, Arc<Grant>>>);
+pub struct Tokens<Credentials, Token>(Mutex<LruCache<HeaderValue, Arc<Grant<Credentials, Token>>>>);
 
-impl Default for Tokens {
+impl<Credentials, Token> Default for Tokens<Credentials, Token> {
     fn default() -> Self {
         Self(Mutex::new(LruCache::new(MOST_WEBHOOKS)))
     }
 }
 
-impl Tokens {
+impl<Credentials: Clone + PartialEq, Token: Expiring> Tokens<Credentials, Token> {
+    pub fn forget(&self, webhook: &HeaderValue) {
+        self.0.lock().expect("no holder panics").pop(webhook);
+    }
+
     /// The webhook's grant, or a new one if that is spent, was `refused` or has other credentials.
     pub fn grant(
         &self,
         webhook: &HeaderValue,
         credentials: &Credentials,
-        refused: Option<&Arc<Grant>>,
-    ) -> Arc<Grant> {
+        refused: Option<&Arc<Grant<Credentials, Token>>>,
+    ) -> Arc<Grant<Credentials, Token>> {
         let mut grants = self.0.lock().expect("no holder panics");
         if let Some(grant) = grants.get(webhook)
             && grant.credentials == *credentials

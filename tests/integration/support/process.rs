@@ -25,7 +25,7 @@ pub fn hookpost(arguments: &[&str]) -> Command {
 pub(super) fn clear_connection_variables(command: &mut Command) {
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
-        if ["PG", "HOOKPOST_", "DATABASE_URL"]
+        if ["PG", "HOOKPOST_", "DATABASE_URL", "AWS_"]
             .iter()
             .any(|start| text.starts_with(start))
             && text != "HOOKPOST_PG_BIN"

@@ -245,8 +245,12 @@ impl Receiver {
 
     /// A new path that gives this answer. Any other path gives 404.
     pub fn endpoint(&self, answer: impl Into<Answer>) -> Endpoint {
+        let count = self.endpoints.lock().unwrap().len();
+        self.endpoint_at(&format!("/hooks/{count}"), answer)
+    }
+
+    pub fn endpoint_at(&self, path: &str, answer: impl Into<Answer>) -> Endpoint {
         let mut endpoints = self.endpoints.lock().unwrap();
-        let path = format!("/hooks/{}", endpoints.len());
         let answer = answer.into();
         let endpoint = Endpoint {
             url: format!("https://{}{path}", self.address),
@@ -257,7 +261,7 @@ impl Receiver {
                 most_open: 0,
             })),
         };
-        endpoints.insert(path, endpoint.clone());
+        endpoints.insert(path.to_owned(), endpoint.clone());
         endpoint
     }
 }

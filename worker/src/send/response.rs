@@ -17,7 +17,7 @@ const SEARCHED_BYTES: usize = 1280;
 const READ_BYTES: usize = 2 * SEARCHED_BYTES;
 const EXCERPT_PATIENCE: Duration = Duration::from_secs(1);
 /// A connection is kept only if its response is read to the end. Past these, a new one is cheaper.
-const DRAIN_BYTES: usize = 64 * 1024;
+pub const DRAIN_BYTES: usize = 64 * 1024;
 const DRAIN_PATIENCE: Duration = Duration::from_millis(100);
 const INSTRUCTION_BYTES: usize = 64;
 const COMPRESSIONS: [&str; 5] = ["gzip", "deflate", "br", "zstd", "compress"];
@@ -30,6 +30,16 @@ pub struct Answer {
     pub retry_after: Option<i32>,
     /// The header `webhook-delivery`.
     pub instruction: Option<String>,
+    /// What a status that is no success means, where that is known.
+    pub error: Option<String>,
+}
+
+/// A response whose body matters, with as much of that as came in time and within the limit.
+pub struct Reply {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+    pub is_whole: bool,
 }
 
 /// A test keeps the start of any response's body, and a delivery only that of a failure.
@@ -39,41 +49,67 @@ pub enum Purpose {
     Test,
 }
 
+impl Purpose {
+    fn keeps(self, status: StatusCode) -> bool {
+        self == Self::Test || !status.is_success()
+    }
+}
+
 /// The head has settled the outcome, so no fault of the body matters.
 pub async fn read(
-    mut response: Response,
+    response: Response,
     purpose: Purpose,
     confidential: impl FnOnce() -> Confidential,
     deadline: Instant,
 ) -> Answer {
-    let status = response.status();
-    let is_kept = purpose == Purpose::Test || !status.is_success();
-    let patience = if is_kept {
-        EXCERPT_PATIENCE
-    } else {
-        DRAIN_PATIENCE
+    let is_kept = purpose.keeps(response.status());
+    let (most, patience) = match is_kept {
+        true => (READ_BYTES, EXCERPT_PATIENCE),
+        false => (0, DRAIN_PATIENCE),
     };
-    let deadline = deadline.min(Instant::now() + patience);
-    let mut start = Vec::new();
-    let mut length = 0;
-    let has_ended = loop {
-        let chunk = match timeout_at(deadline, response.chunk()).await {
-            Ok(Ok(Some(chunk))) if length < DRAIN_BYTES => chunk,
-            last => break matches!(last, Ok(Ok(None))),
+    let reply = Reply::read(response, most, deadline.min(Instant::now() + patience)).await;
+    reply.answer(purpose, confidential).await
+}
+
+impl Reply {
+    /// Keeps the body's first `most` bytes, and drains some more.
+    pub async fn read(mut response: Response, most: usize, deadline: Instant) -> Self {
+        let mut body = Vec::new();
+        let mut length = 0;
+        let has_ended = loop {
+            let chunk = match timeout_at(deadline, response.chunk()).await {
+                Ok(Ok(Some(chunk))) if length < DRAIN_BYTES => chunk,
+                last => break matches!(last, Ok(Ok(None))),
+            };
+            length += chunk.len();
+            body.extend(chunk.iter().take(most - body.len()));
         };
-        length += chunk.len();
-        if is_kept {
-            start.extend(chunk.iter().take(READ_BYTES - start.len()));
+        Self {
+            status: response.status(),
+            headers: std::mem::take(response.headers_mut()),
+            is_whole: has_ended && length == body.len(),
+            body,
         }
-    };
-    let is_whole = has_ended && length == start.len();
-    let text = is_kept.then(|| text(response.headers(), start, is_whole));
-    let text = OptionFuture::from(text).await;
-    Answer {
-        status,
-        excerpt: text.map(|text| excerpt_of(text, is_whole, confidential)),
-        retry_after: retry_after::seconds(response.headers()),
-        instruction: instruction(response.headers()),
+    }
+
+    pub async fn answer(
+        &self,
+        purpose: Purpose,
+        confidential: impl FnOnce() -> Confidential,
+    ) -> Answer {
+        let start = &self.body[..self.body.len().min(READ_BYTES)];
+        let is_whole = self.is_whole && start.len() == self.body.len();
+        let text = purpose
+            .keeps(self.status)
+            .then(|| text(&self.headers, start.to_vec(), is_whole));
+        let text = OptionFuture::from(text).await;
+        Answer {
+            status: self.status,
+            excerpt: text.map(|text| excerpt_of(text, is_whole, confidential)),
+            retry_after: retry_after::seconds(&self.headers),
+            instruction: instruction(&self.headers),
+            error: None,
+        }
     }
 }
 
@@ -82,10 +118,16 @@ fn instruction(headers: &HeaderMap) -> Option<String> {
     (value.len() <= INSTRUCTION_BYTES).then(|| value.to_owned())
 }
 
-fn excerpt_of(text: String, is_whole: bool, confidential: impl FnOnce() -> Confidential) -> String {
+pub fn excerpt_of(
+    text: String,
+    is_whole: bool,
+    confidential: impl FnOnce() -> Confidential,
+) -> String {
     if text.is_empty() {
         return text;
     }
+    // PostgreSQL's text cannot hold a NUL.
+    let text = text.replace('\0', "\u{FFFD}");
     let searched = &text[..text.floor_char_boundary(SEARCHED_BYTES)];
     let mut excerpt =
         confidential().hidden_in(searched, EXCERPT_BYTES, is_whole && searched == text);
@@ -102,7 +144,7 @@ async fn text(headers: &HeaderMap, start: Vec<u8>, is_whole: bool) -> String {
     let mut part = hyper::Response::new(start);
     *part.headers_mut() = headers.clone();
     let text = Response::from(part).text().await.unwrap_or_default();
-    // The cut may have split a character, and PostgreSQL's text cannot hold a NUL.
+    // The cut may have split a character.
     let uncut = text.strip_suffix('\u{FFFD}').filter(|_| !is_whole);
-    uncut.unwrap_or(&text).replace('\0', "\u{FFFD}")
+    uncut.unwrap_or(&text).to_owned()
 }

@@ -11,7 +11,9 @@ use tokio::time::Instant;
 use url::{Host, Position, Url};
 
 use super::clients::{IdleClients, Route, client_for};
-use super::response::{self, Answer, Purpose};
+use super::deadline::Deadline;
+use super::response::{self, Answer, DRAIN_BYTES, Purpose, Reply};
+use crate::aws;
 use crate::failure::Failure;
 use crate::guard::Guard;
 use crate::hide::Confidential;
@@ -36,6 +38,8 @@ pub struct Network {
     pub identity: Option<watch::Receiver<Identity>>,
     pub proxy: Option<Arc<Proxy>>,
     pub resolver: Resolver,
+    /// With which customers' roles are assumed.
+    pub aws_identity: Option<Arc<aws::Identity>>,
 }
 
 impl Default for Network {
@@ -47,6 +51,7 @@ impl Default for Network {
             identity: None,
             proxy: None,
             resolver: Resolver::default(),
+            aws_identity: None,
         }
     }
 }
@@ -84,6 +89,10 @@ impl Transport {
     pub fn has_old_identity(&self) -> bool {
         let identity = self.network.identity.as_ref();
         identity.is_some_and(|identity| identity.has_changed().unwrap_or(false))
+    }
+
+    pub fn aws_identity(&self) -> Option<&aws::Identity> {
+        self.network.aws_identity.as_deref()
     }
 
     /// A proxy's own error page for a plain request may repeat it.
@@ -124,10 +133,28 @@ impl Transport {
         deadline: Instant,
     ) -> Answer {
         let answer = response::read(exchange.response, purpose, confidential, deadline).await;
-        if let Some((route, client)) = exchange.reusable {
+        self.keep(exchange.reusable);
+        answer
+    }
+
+    /// Sends a request whose body is in memory, and reads the response's body too.
+    pub async fn fetch(
+        &self,
+        request: &Request,
+        terms: &Terms,
+        deadline: Deadline,
+    ) -> Result<Reply, Failure> {
+        let copy = || request.try_clone().expect("the body is in memory");
+        let exchange = deadline.limit(self.send(copy, terms)).await?;
+        let reply = Reply::read(exchange.response, DRAIN_BYTES, deadline.at).await;
+        self.keep(exchange.reusable);
+        Ok(reply)
+    }
+
+    fn keep(&self, reusable: Option<(Route, Client)>) {
+        if let Some((route, client)) = reusable {
             self.idle.keep(route, client, self.network.idle_connections);
         }
-        answer
     }
 
     /// The proxy's fault in place of this failure, if it has one. From inside a tunnel, a proxy that

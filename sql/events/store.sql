@@ -51,6 +51,21 @@ begin atomic
   ) w;
 end;
 
+-- To a snapshot from before an upgrade that has rewritten the table, no account has a webhook. Such a
+-- snapshot also has the table's former file.
+create or replace function hookpost_private.check_webhooks_visible()
+returns void
+language plpgsql
+as $$
+begin
+  if exists (select from pg_class c where c.oid = 'hookpost_private.webhooks'::regclass and c.relfilenode <> pg_relation_filenode(c.oid)) then
+    raise serialization_failure using
+      message = 'this transaction began before Hookpost''s webhooks were rewritten, as by an upgrade, and may not see them',
+      hint = 'Retry the transaction.';
+  end if;
+end
+$$;
+
 -- Stores the event with its deliveries, unless its id is taken or the account has no webhook. `compact` is
 -- `data` as it is sent, and `size` that of the largest version.
 create or replace function hookpost_private.store_event(
@@ -71,6 +86,9 @@ declare
 begin
   select * into t from hookpost_private.subscribers(account, type, data, other_versions, pins);
   if t.account_key is null then
+    if current_setting('transaction_isolation') in ('repeatable read', 'serializable') then
+      perform hookpost_private.check_webhooks_visible();
+    end if;
     return false;
   end if;
 

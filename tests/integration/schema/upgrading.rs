@@ -443,3 +443,22 @@ async fn emits_of_the_second_format_that_waited_for_the_upgrade_are_delivered_an
     let committed = results.iter().filter(|result| result.is_ok()).count();
     assert_delivered(&FORMATS[1], db, 6 + committed).await;
 }
+
+#[tokio::test]
+async fn an_emit_whose_snapshot_is_older_than_the_upgrade_fails_and_can_be_retried() {
+    let db = FORMATS[1].restored().await;
+    let old = db.connect(Role::Owner).await;
+    let (begin, emit) = (
+        "begin isolation level repeatable read; select 1",
+        "select hookpost.emit('untried', 'invoice.paid', '{}', 'late'), hookpost.emit('nobody', 'invoice.paid', '{}')",
+    );
+    old.run(begin).await;
+    finish(db.hookpost(Role::Owner, &["migrate"]))
+        .await
+        .success();
+
+    assert_eq!(old.refusal(emit, &[]).await.code().code(), "40001");
+
+    old.run(&format!("rollback; {begin}; {emit}; commit")).await;
+    assert_eq!(db.count("hookpost.events where id = 'late'").await, 1);
+}

@@ -60,7 +60,8 @@ begin
             'headers', case when a.body is not null then hookpost_private.request_headers(w, r.revision, d.id, d.type, a.number, traceparent, a.batch_id) end,
             'batchId', a.batch_id, 'aws', hookpost_private.request_aws(t, w.key, r.revision),
             'hasBody', a.body is not null,
-            'error', a.error, 'response', hookpost_private.visible_response(t, entry.webhook, a.response)
+            'error', a.error,
+            'response', case when hookpost_private.may_see_answer(t, w.key, r.revision) then hookpost_private.visible_response(t, w.key, a.response) end
           )
           from hookpost.attempts a, hookpost_private.revision_of_attempt(entry, a.number, a.started_at) r (revision)
           where a.delivery_id = delivery

@@ -9,6 +9,13 @@ return (
   select hookpost_private.aws_json(t, r.aws) from hookpost_private.revisions r where r.webhook = request_aws.webhook and r.revision = request_aws.revision
 );
 
+-- AWS's answers name the role, the key's user and the queue, which only those who can edit the webhook may see.
+create or replace function hookpost_private.may_see_answer(t hookpost_private.tokens, webhook integer, revision integer)
+returns boolean
+language sql
+stable
+return t.rights = 'manage' or hookpost_private.request_aws(t, webhook, revision) is null;
+
 -- Its headers, made again from the webhook's revision, as the body is. Null if that is not known, and for AWS, which gets others.
 -- A signature is not kept, so it has only its form. A credential has no value.
 create or replace function hookpost_private.request_headers(

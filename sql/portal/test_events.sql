@@ -47,7 +47,8 @@ begin
     select json_build_object(
       'id', test, 'webhookId', w.id,
       'status', case when r.status_code between 200 and 299 then 'succeeded' when r is null then 'pending' else 'failed' end,
-      'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error, 'response', r.response,
+      'statusCode', r.status_code, 'durationMs', r.duration_ms, 'error', r.error,
+      'response', case when hookpost_private.may_see_answer(reader, w.key, t.revision) then r.response end,
       'url', hookpost_private.visible_url(reader, v.url),
       'headers', hookpost_private.request_headers(w, t.revision, test, 'webhook.test', 1, null, batch),
       'batchId', batch, 'aws', hookpost_private.request_aws(reader, w.key, t.revision),

@@ -116,7 +116,7 @@ pub struct Attempt {
     #[schema(required)]
     pub error: Option<String>,
     /// The first 1 KiB of a failed attempt's response. It has `[hidden]` where it repeated the URL's path
-    /// or query, a custom header's value, a token or a secret.
+    /// or query, a custom header's value, a token or a secret. A read-only key gets no response of AWS.
     #[schema(required)]
     pub response: Option<String>,
 }

@@ -109,10 +109,15 @@ pub fn https_url(service: AwsService, address: &str, region: &str) -> Option<Str
     match service {
         AwsService::Eventbridge => address.is_empty().then(|| event_bridge_endpoint(region)),
         AwsService::Sqs => {
-            let arn = arn.filter(|arn| arn.service == "sqs")?;
+            let Arn {
+                region,
+                account,
+                resource,
+                ..
+            } = arn.filter(|arn| arn.service == "sqs")?;
             Some(format!(
-                "https://sqs.{region}.{domain}/{}/{}",
-                arn.account, arn.resource
+                "https://sqs.{region}.{}/{account}/{resource}",
+                partition(region).1
             ))
         }
         AwsService::S3 => {
@@ -120,6 +125,8 @@ pub fn https_url(service: AwsService, address: &str, region: &str) -> Option<Str
             let path = address
                 .strip_prefix("s3://")
                 .or(of_bucket.map(|arn| arn.resource))?;
+            // A policy's resource ends with a wildcard.
+            let path = path.strip_suffix("/*").unwrap_or(path);
             let (bucket, prefix) = path.split_once('/').unwrap_or((path, ""));
             // AWS's certificate covers no host with a further dot.
             let (host, path) = match bucket
@@ -213,7 +220,7 @@ mod tests {
                 "logs.example/a?b",
             ),
             (
-                "arn:aws:s3:::s3-logs/in",
+                "arn:aws:s3:::s3-logs/in/*",
                 "https://s3-logs.s3.eu-west-1.amazonaws.com/in",
                 "s3-logs/in",
             ),
@@ -224,7 +231,7 @@ mod tests {
         let url = https_url(
             Sqs,
             "arn:aws-cn:sqs:cn-north-1:123456789012:a.fifo",
-            "cn-north-1",
+            "eu-west-1",
         )
         .unwrap();
         assert_eq!(

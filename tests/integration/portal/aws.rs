@@ -149,6 +149,8 @@ async fn whoever_cannot_edit_sees_only_the_service_and_the_region() {
     }
     site.emit("a").await;
     let delivery = site.manual_worker().await.answer_all(500).await[0].delivery;
+    site.run("update hookpost_private.attempts set response = 'private-role is denied'")
+        .await;
     let delivery = format!("/v1/deliveries/{delivery}");
     let external_id: String = site
         .one("select aws_external_id from hookpost.accounts", &[])
@@ -187,6 +189,7 @@ async fn whoever_cannot_edit_sees_only_the_service_and_the_region() {
         .await
         .get(&delivery[3..])
         .await
+        .shows("private-role is denied")
         .shows("Event bus: <code>private-b");
 }
 
@@ -284,6 +287,12 @@ async fn a_test_shows_what_went_where_and_why_aws_did_not_take_it() {
             .shows("said so");
         page.shows("This went to Amazon SQS in eu-west-1")
             .hides("User-Agent");
+        let reader = site.key_with(ACCOUNT, "read_only => true").await;
+        reader
+            .get(&format!("/v1/tests/{id}"))
+            .await
+            .shows(error)
+            .hides("said so");
         let test = api.get(&format!("/v1/tests/{id}")).await.json(200);
         assert_eq!(
             json!([test["status"], test["error"], test["headers"]]),

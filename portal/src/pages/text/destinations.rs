@@ -17,7 +17,8 @@ texts! {
 
     // A chat
     chat_service: "Service", "Dienst";
-    own_message: "Another, with a template of your own", "Ein anderer, mit eigener Vorlage";
+    choose: "Choose…", "Wählen …";
+    own_message: "A template of your own", "Eine eigene Vorlage";
     chat_url_help: "The URL that the chat gives you for a channel’s incoming webhook.", "Die URL, die der Chat für den eingehenden Webhook eines Kanals ausgibt.";
     fault_chat: "Choose one, or write its message as the template under “Body, version and order”.",
         "Wählen Sie einen, oder schreiben Sie seine Nachricht als Vorlage unter „Inhalt, Version und Reihenfolge“.";

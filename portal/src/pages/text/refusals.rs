@@ -111,6 +111,26 @@ pub const GERMAN: &[(&str, &str)] = &[
     ),
     // AWS
     (
+        "aws_temporary_key",
+        "Das ist ein befristeter Schlüssel, der ablaufen würde. Verwenden Sie den eines IAM-Benutzers, der mit AKIA beginnt, oder eine Rolle.",
+    ),
+    (
+        "aws_name",
+        "Das ist ein Name innerhalb von AWS und keine URL. Wählen Sie oben den passenden Dienst, oder geben Sie eine URL mit https:// an.",
+    ),
+    (
+        "aws_url",
+        "Das ist nicht die Adresse einer Queue, eines Endpunkts oder eines Buckets. Geben Sie sie wie im Beispiel an: keine Seite der AWS-Konsole, und ohne ? oder #.",
+    ),
+    (
+        "aws_other_service",
+        "Die URL gehört zum Dienst {}. Ändern Sie eines von beiden.",
+    ),
+    (
+        "aws_other_region",
+        "Die URL oder der Event-Bus liegt in {}. Ändern Sie eines von beiden.",
+    ),
+    (
         "aws_region",
         "Geben Sie den Code einer Region an, etwa eu-central-1.",
     ),

@@ -269,3 +269,34 @@ async fn whoever_cannot_edit_sees_only_the_start_of_a_url() {
         assert_eq!(webhook["url"], format!("https://a.example.com:8443{shown}"));
     }
 }
+
+#[tokio::test]
+async fn a_token_for_one_webhook_can_tighten_an_operator_but_not_loosen_it() {
+    let site = Site::without_worker().await;
+    let stored = r#"filter => '{"total": {"$gte": 100}, "state": {"$in": ["a", "b"]}}'"#;
+
+    for (filter, status) in [
+        (
+            json!({"total": {"$gte": 200}, "state": {"$in": ["a"]}}),
+            200,
+        ),
+        (
+            json!({"total": {"$gte": 99}, "state": {"$in": ["a", "b"]}}),
+            403,
+        ),
+        // As JSON, this contains the stored one.
+        (
+            json!({"total": {"$gte": 100}, "state": {"$in": ["a", "b", "c"]}}),
+            403,
+        ),
+    ] {
+        let (id, _) = site.create_webhook(ACCOUNT, OWN_URL, stored).await;
+        let key = site.key_with(ACCOUNT, &format!("webhook => '{id}'")).await;
+
+        let reply = key
+            .patch(&format!("/v1/webhooks/{id}"), json!({"filter": filter}))
+            .await;
+
+        reply.expect(status);
+    }
+}

@@ -36,6 +36,12 @@ async fn each_cause_has_words_of_its_own() {
         ("other_events", "größe", "„größe“ ist weder"),
         ("filter", "[1]", "muss ein JSON-Objekt"),
         ("filter", r#"{"a": [1]}"#, "Eine Liste kann nur"),
+        (
+            "filter",
+            r#"{"a": {"$regex": "b"}}"#,
+            "„$regex“ ist kein Operator",
+        ),
+        ("filter", r#"{"a": {"$in": 1}}"#, "$in braucht eine Liste"),
         ("batch_size", "501", "von 1 bis 500"),
         ("batch_size", "1.000", "nur mit Ziffern"),
         ("batch_wait", "301", "0 bis 300 Sekunden"),

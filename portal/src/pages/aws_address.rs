@@ -78,22 +78,6 @@ pub fn region_in(address: &str) -> Option<String> {
         .map(str::to_owned)
 }
 
-/// Whether it is of AWS's console, or of another of AWS's services.
-pub fn is_misplaced(service: AwsService, url: &str) -> bool {
-    let Ok(url) = Url::parse(url) else {
-        return false;
-    };
-    let fits = |label: &&str| match service {
-        AwsService::Sqs => label.starts_with("sqs") || *label == "queue",
-        AwsService::Eventbridge => label.starts_with("events"),
-        AwsService::S3 => is_s3(label),
-    };
-    let is_console = url
-        .host_str()
-        .is_some_and(|host| host.ends_with("console.aws.amazon.com"));
-    is_console || labels(&url).is_some_and(|labels| !labels.iter().any(fits))
-}
-
 pub fn event_bridge_endpoint(region: &str) -> String {
     format!("https://events.{region}.{}/", partition(region).1)
 }
@@ -162,7 +146,7 @@ pub fn folder(url: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use AwsService::{Eventbridge, S3, Sqs};
+    use AwsService::{S3, Sqs};
 
     #[test]
     fn a_region_is_read_only_where_aws_writes_it() {
@@ -243,16 +227,15 @@ mod tests {
     }
 
     #[test]
-    fn only_a_url_of_aws_can_be_misplaced() {
-        let queue = "https://sqs.eu-west-1.amazonaws.com/1/a";
-        assert_eq!(
-            [Sqs, Eventbridge, S3].map(|service| is_misplaced(service, queue)),
-            [false, true, true]
-        );
-        assert!(is_misplaced(
-            S3,
-            "https://eu-west-1.console.aws.amazon.com/s3/buckets/logs"
-        ));
-        assert!(!is_misplaced(S3, "https://storage.example.com/logs"));
+    fn a_prefix_of_any_characters_comes_back_from_its_url() {
+        let characters = Vec::from_iter((' '..='~').chain("ä😀".chars()));
+        for (a, b) in characters
+            .iter()
+            .flat_map(|a| characters.iter().map(move |b| (a, b)))
+        {
+            let place = format!("logs/x{a}{b}1");
+            let url = https_url(S3, &format!("s3://{place}"), "eu-west-1").unwrap();
+            assert_eq!(folder(&url), Some(place));
+        }
     }
 }

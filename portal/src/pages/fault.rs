@@ -30,6 +30,7 @@ const FIELDS: &[&str] = &[
     "batchSize",
     "batchWait",
     "aws",
+    "aws.service",
     "aws.region",
     "aws.eventBus",
     "aws.accessKeyId",

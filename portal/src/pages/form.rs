@@ -154,6 +154,7 @@ impl<'a> Editor<'a> {
                 Err(refusal) => fault = refusal,
             }
         }
+        fault.move_from("aws.service", "destination");
         fault.move_from("url", typed.source_of_url());
         let account = p.access.account().await?;
         let aws = self

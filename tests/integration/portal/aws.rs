@@ -1,9 +1,9 @@
-//! Webhooks to AWS in the HTTP API, their history and their log. No worker sends for them here.
+//! Webhooks to AWS in the HTTP API, their history and their log. A worker sends only to the tests' receiver.
 
 use serde_json::{Value, json};
 
 use super::site::{Client, Site};
-use crate::support::{ACCOUNT, App, KEY};
+use crate::support::{ACCOUNT, Answer, App, KEY};
 
 const QUEUE: &str = "https://sqs.example.com/123456789012/private-queue";
 const OTHER_QUEUE: &str = "https://sqs.example.com/123456789012/other";
@@ -326,4 +326,39 @@ async fn signing_offers_no_http_receiver_for_aws() {
         .await
         .shows("Amazon S3 carries no signature")
         .hides("createServer");
+}
+
+#[tokio::test]
+async fn a_delivery_shows_the_reason_beside_the_status_that_aws_gave() {
+    let site = Site::of(App::start().await).await;
+    site.set("retry_schedule = '{}'").await;
+    let refusal =
+        r#"{"__type": "com.amazonaws.sqs#QueueDoesNotExist", "message": "No such queue."}"#;
+    let queue = site
+        .receiver
+        .endpoint_at("/", Answer::status(400).body(refusal));
+    let url = format!("{}123456789012/orders", queue.url);
+    let link = site.link().await;
+    let fields = [
+        ("destination", "sqs"),
+        ("url", &url),
+        ("region", "eu-west-1"),
+        ("access_key_id", "AKIA1"),
+        ("secret_access_key", "hush"),
+    ];
+    link.submit("/webhooks/new", &fields).await.expect(303);
+    let event = site.emit("a").await;
+    let delivery = site
+        .wait_for_end(site.delivery_of(&event).await.id)
+        .await
+        .id;
+
+    let page = link.get(&format!("/deliveries/{delivery}")).await;
+
+    let page = page
+        .shows("HTTP 400")
+        .shows(r#"lang="en">SQS: the queue does not exist"#)
+        .shows("No such queue.");
+    page.shows("This went to Amazon SQS in eu-west-1")
+        .hides("User-Agent");
 }

@@ -108,10 +108,10 @@ async fn a_refusal_stands_at_its_field_in_both_languages() {
 
     for (base, field, value, causes) in [
         (
-            SQS,
+            &[("region", "eu-west-1")][..],
             "url",
             "https://eu-west-1.console.aws.amazon.com/sqs/v3/home",
-            ["no address of Amazon SQS", "keine Adresse von Amazon SQS"],
+            ["URL, such as https://sqs", "nicht die Adresse einer Queue"],
         ),
         (
             SQS,
@@ -141,8 +141,20 @@ async fn a_refusal_stands_at_its_field_in_both_languages() {
         (
             bus,
             "endpoint",
-            QUEUE,
-            ["no address of Amazon EventBridge", "keine Adresse"],
+            "https://events.eu-west-1.amazonaws.com/shop",
+            ["endpoint alone", "eines Endpunkts"],
+        ),
+        (
+            SQS,
+            "destination",
+            "s3",
+            ["the URL is one of sqs", "zum Dienst sqs"],
+        ),
+        (
+            SQS,
+            "access_key_id",
+            "ASIAIOSFODNN7EXAMPLE",
+            ["temporary key", "befristeter"],
         ),
         (
             bus,

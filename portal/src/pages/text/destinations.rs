@@ -56,10 +56,6 @@ texts! {
     kms_help: "If you encrypt with a KMS key of your own, also allow {} and {} on that key.",
         "Wenn Sie mit einem eigenen KMS-Schlüssel verschlüsseln, erlauben Sie für ihn auch {} und {}.";
     certificate: "Certificate", "Zertifikat";
-    fault_misplaced: "This is no address of {}, but one of AWS’s console or of another service.",
-        "Das ist keine Adresse von {}, sondern eine der AWS-Konsole oder eines anderen Dienstes.";
-    fault_other_region: "The URL or ARN is in {}. Give that region, or empty this field.",
-        "Die URL oder der ARN liegt in {}. Geben Sie diese Region an oder leeren Sie das Feld.";
     fault_region: "Give a region’s code, such as eu-central-1.", "Geben Sie den Code einer Region an, etwa eu-central-1.";
     fault_role: "Give the role’s ARN, such as arn:aws:iam::123456789012:role/webhooks.",
         "Geben Sie den ARN der Rolle an, etwa arn:aws:iam::123456789012:role/webhooks.";

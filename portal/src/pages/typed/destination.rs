@@ -112,29 +112,20 @@ impl Typed {
         made.unwrap_or_else(|| self.address().to_owned())
     }
 
-    /// Refuses what SQL would blame on a field that the form hides, and slips that only AWS would notice.
+    /// Refuses what SQL would blame on a field that the form hides.
     pub(super) fn check_aws(&self, t: &Text) -> Result<(), Fault> {
-        let (Some(aws), address, texts) = (self.aws(), trimmed(self.address()), t.destinations)
-        else {
+        let Some(aws) = self.aws() else {
             return Ok(());
         };
-        let other_region = self
-            .region_in_address()
-            .filter(|region| *region != aws.region);
-        let (field, text) = if aws_address::is_misplaced(aws.service, address) {
-            ("url", t.fill(texts.fault_misplaced, aws.service.title()))
-        } else if let Some(region) = other_region {
-            ("aws.region", t.fill(texts.fault_other_region, region))
-        } else if aws_address::needs_region(aws.service, address)
+        if aws_address::needs_region(aws.service, trimmed(self.address()))
             && !aws_address::is_region(&aws.region)
         {
-            ("aws.region", texts.fault_region.to_owned())
+            Err(Fault::at("aws.region", t.destinations.fault_region, t))
         } else if self.with_role && aws.role_arn.is_none() {
-            ("aws.roleArn", texts.fault_role.to_owned())
+            Err(Fault::at("aws.roleArn", t.destinations.fault_role, t))
         } else {
-            return Ok(());
-        };
-        Err(Fault::at(field, text, t))
+            Ok(())
+        }
     }
 
     /// A bucket may want them for its encryption. Stored ones always show, so that they can be removed.

@@ -120,9 +120,7 @@ fn parts_of_batch(id: Uuid, items: impl Iterator<Item = Delivery>) -> Vec<Part> 
 
 impl Leased {
     pub fn bytes(&self) -> usize {
-        let bytes = |request: &Request| {
-            request.body.len() * request.weight() + ITEM_BYTES * (request.items.len() - 1)
-        };
+        let bytes = |request: &Request| request.body.len() + ITEM_BYTES * (request.items.len() - 1);
         let requests = self.parts.iter().flat_map(|part| &part.request);
         requests.map(bytes).sum()
     }

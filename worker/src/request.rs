@@ -83,19 +83,10 @@ impl Request {
         requests.iter().take_while(fits).count().max(1)
     }
 
-    /// How many times its body counts against a worker's bytes. For AWS it is copied, and may double as it is escaped.
-    pub fn weight(&self) -> usize {
-        if goes_to_aws(&self.destination) { 3 } else { 1 }
-    }
-
     /// Whether the database has given a reason why it cannot be made.
     pub fn is_refused(&self) -> bool {
         matches!(self.destination, Err(Failure::Refused(_)))
     }
-}
-
-fn goes_to_aws(destination: &Result<Arc<Destination>, Failure>) -> bool {
-    destination.as_ref().is_ok_and(|found| found.aws.is_some())
 }
 
 /// What a connection is made for, besides its origin.
@@ -153,7 +144,8 @@ impl<'a> RequestReader<'a> {
             None => self.destination.clone().context("no destination")?,
         };
         let traceparent: Option<&str> = row.try_get("traceparent")?;
-        let for_aws = |column| match goes_to_aws(&destination) {
+        let is_for_aws = destination.as_ref().is_ok_and(|found| found.aws.is_some());
+        let for_aws = |column| match is_for_aws {
             true => row.try_get::<_, Option<String>>(column),
             false => Ok(None),
         };

@@ -189,6 +189,10 @@ async fn a_throttled_request_is_named_and_custom_headers_are_signed() {
 
     let request = endpoint.first_request().await;
     assert_eq!(request.header("x-team"), "red");
+    assert_eq!(
+        request.header("content-length"),
+        request.body.len().to_string()
+    );
     assert_contains(
         request.header("authorization"),
         "SignedHeaders=content-type;host;x-amz-date;x-amz-target;x-team,",

@@ -1,11 +1,14 @@
 //! What SQS and EventBridge have in common: a request in JSON whose entries fare one by one.
 
-use reqwest::header::{CONTENT_TYPE, HeaderValue};
-use reqwest::{Method, Request};
-use serde::Serialize;
+use bytes::Bytes;
+use reqwest::Method;
+use reqwest::header::HeaderValue;
 use serde_json::Value;
 use url::Url;
 use uuid::Uuid;
+
+use super::call::Call;
+use super::payload::{Payload, Piece};
 
 const MOST_ENTRIES: usize = 10;
 
@@ -15,7 +18,13 @@ pub struct Entry<'a> {
     pub attempt: i32,
     pub event_type: &'a str,
     pub ordering_key: Option<&'a str>,
-    pub body: &'a str,
+    pub body: &'a Bytes,
+}
+
+impl Entry<'_> {
+    pub(super) fn text(&self) -> &str {
+        str::from_utf8(self.body).expect("it was read as text")
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -70,21 +79,48 @@ pub(super) fn pack<T>(
     (packed, places)
 }
 
+/// The object `request` with the list `Entries`. Each of these is an object, with its body as the string `body_name`.
+pub(super) fn with_entries(
+    request: Value,
+    body_name: &str,
+    entries: Vec<(Value, Bytes)>,
+) -> Payload {
+    let before_value = |object: Value, name: &str| {
+        let members = object.as_object().expect("it is an object").iter();
+        let members =
+            String::from_iter(members.map(|(name, value)| format!("\"{name}\":{value},")));
+        format!("{{{members}\"{name}\":")
+    };
+    let mut pieces = vec![Piece::plain(before_value(request, "Entries") + "[")];
+    for (index, (fields, body)) in entries.into_iter().enumerate() {
+        let comma = if index == 0 { "" } else { "," };
+        let start = format!("{comma}{}\"", before_value(fields, body_name));
+        pieces.extend([
+            Piece::plain(start),
+            Piece::Escaped(body),
+            Piece::plain("\"}"),
+        ]);
+    }
+    pieces.push(Piece::plain("]}"));
+    Payload::new(pieces)
+}
+
 /// A call of one operation, such as `AWSEvents.PutEvents`.
 pub(super) fn call(
     url: Url,
     content_type: &'static str,
     operation: &'static str,
-    input: &impl Serialize,
-) -> Request {
-    let mut request = Request::new(Method::POST, url);
-    let headers = request.headers_mut();
-    headers.insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
-    headers.insert("x-amz-target", HeaderValue::from_static(operation));
-    let mut body = serde_json::to_vec(input).expect("its keys are strings");
-    body.shrink_to_fit();
-    *request.body_mut() = Some(body.into());
-    request
+    input: Payload,
+) -> Call {
+    let mut call = Call::new(
+        Method::POST,
+        url,
+        HeaderValue::from_static(content_type),
+        input,
+    );
+    call.headers
+        .insert("x-amz-target", HeaderValue::from_static(operation));
+    call
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! EventBridge: an event for each delivery, with the brand as its source and the body as its detail.
 
-use reqwest::Request;
-use serde::Serialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::entries::{Entry, Fate, Place, call, pack};
+use super::call::Call;
+use super::entries::{Entry, Fate, Place, call, pack, with_entries};
+use super::payload::{Payload, Piece};
 
 pub const ACTION: &str = "events:PutEvents";
 pub const DESCRIBE_ACTION: &str = "events:DescribeEventBus";
@@ -15,63 +15,34 @@ const MOST_BYTES: usize = (1 << 20) - 1;
 const LONGEST_TYPE: usize = 128;
 const DEEPEST: usize = 1000;
 
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-struct Batch<'a> {
-    entries: Vec<Event<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-struct Event<'a> {
-    source: &'a str,
-    detail_type: &'a str,
-    detail: &'a str,
-    event_bus_name: &'a str,
-}
-
-pub fn put_events(
-    endpoint: &Url,
-    bus: Option<&str>,
-    brand: &str,
-    entries: &[Entry],
-) -> (Request, Vec<Place>) {
+pub fn put_events(endpoint: &Url, bus: &str, brand: &str, entries: &[Entry]) -> (Call, Vec<Place>) {
     let events = entries.iter().map(|entry| {
         if entry.event_type.len() > LONGEST_TYPE {
             return Err(format!(
                 "the event's type is over {LONGEST_TYPE} characters"
             ));
         }
-        check_detail(entry.body)?;
-        let event = Event {
-            source: brand,
-            detail_type: entry.event_type,
-            detail: entry.body,
-            event_bus_name: bus.unwrap_or("default"),
-        };
-        Ok((
-            event,
-            brand.len() + entry.event_type.len() + entry.body.len(),
-        ))
+        check_detail(entry.text())?;
+        let event = json!({"Source": brand, "DetailType": entry.event_type, "EventBusName": bus});
+        let size = brand.len() + entry.event_type.len() + entry.body.len();
+        Ok(((event, entry.body.clone()), size))
     });
-    let (entries, places) = pack("EventBridge", MOST_BYTES, events);
-    let request = call(
-        endpoint.clone(),
-        CONTENT_TYPE,
-        "AWSEvents.PutEvents",
-        &Batch { entries },
-    );
-    (request, places)
+    let (events, places) = pack("EventBridge", MOST_BYTES, events);
+    let input = with_entries(json!({}), "Detail", events);
+    (
+        call(endpoint.clone(), CONTENT_TYPE, "AWSEvents.PutEvents", input),
+        places,
+    )
 }
 
 /// Events for a bus that does not exist are accepted and dropped, so a test asks for the bus first.
-pub fn describe_bus(endpoint: &Url, bus: Option<&str>) -> Request {
-    let input = json!({"Name": bus.unwrap_or("default")});
+pub fn describe_bus(endpoint: &Url, bus: &str) -> Call {
+    let input = Payload::new([Piece::plain(json!({"Name": bus}).to_string())]);
     call(
         endpoint.clone(),
         CONTENT_TYPE,
         "AWSEvents.DescribeEventBus",
-        &input,
+        input,
     )
 }
 

@@ -9,9 +9,9 @@ use aws_sigv4::http_request::{
     UriPathNormalizationMode, sign,
 };
 use aws_sigv4::sign::v4::SigningParams;
-use reqwest::Request;
 use reqwest::header::{AUTHORIZATION, HeaderValue};
 
+use super::call::Call;
 use crate::hide::Confidential;
 
 /// A lasting one, or that of a session with its token.
@@ -30,7 +30,7 @@ impl Key {
     }
 
     /// The signature covers the body, and every header that the request has but `User-Agent`.
-    pub fn sign(&self, request: &mut Request, service: &str, region: &str) -> Result<()> {
+    pub fn sign(&self, call: &mut Call, service: &str, region: &str) -> Result<()> {
         let mut settings = SigningSettings::default();
         if service == "s3" {
             settings.payload_checksum_kind = PayloadChecksumKind::XAmzSha256;
@@ -45,28 +45,27 @@ impl Key {
             .time(SystemTime::now())
             .settings(settings)
             .build()?;
-        let headers = request.headers().iter();
+        let headers = call.headers.iter();
         let headers = headers.map(|(name, value)| Ok((name.as_str(), value.to_str()?)));
-        let body = request.body().and_then(reqwest::Body::as_bytes);
         let signable = SignableRequest::new(
-            request.method().as_str(),
-            request.url().as_str(),
+            call.method.as_str(),
+            call.url.as_str(),
             headers.collect::<Result<Vec<_>>>()?.into_iter(),
-            SignableBody::Bytes(body.unwrap_or_default()),
+            SignableBody::Precomputed(call.payload.sha256.clone()),
         )?;
         let (instructions, _) = sign(signable, &parameters.into())?.into_parts();
         for header in instructions.into_parts().0 {
             let mut value = HeaderValue::from_str(header.value())?;
             value.set_sensitive(true);
-            request.headers_mut().insert(header.name(), value);
+            call.headers.insert(header.name(), value);
         }
         Ok(())
     }
 
     /// Adds itself, and the signature of a request that it has signed. The rest of `Authorization`
     /// is words such as `Signature`, which every error needs.
-    pub fn hide_in(&self, confidential: &mut Confidential, signed: &Request) {
-        let authorization = signed.headers()[AUTHORIZATION].to_str().ok();
+    pub fn hide_in(&self, confidential: &mut Confidential, signed: &Call) {
+        let authorization = signed.headers[AUTHORIZATION].to_str().ok();
         let signature = authorization.and_then(|value| Some(value.rsplit_once('=')?.1));
         let own = [self.0.access_key_id(), self.0.secret_access_key()];
         let further = [self.0.session_token(), signature];

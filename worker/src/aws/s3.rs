@@ -4,10 +4,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
 use md5::{Digest, Md5};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
-use reqwest::header::{CONTENT_TYPE, HeaderValue};
-use reqwest::{Method, Request};
+use reqwest::Method;
+use reqwest::header::HeaderValue;
 use url::Url;
 use uuid::Uuid;
+
+use super::call::Call;
+use super::payload::{Payload, Piece};
 
 pub const ACTION: &str = "s3:PutObject";
 
@@ -26,41 +29,31 @@ pub fn put_one(
     delivery: Uuid,
     content_type: HeaderValue,
     body: Bytes,
-) -> Request {
-    put_object(
-        bucket,
-        &format!("{day}/{delivery}.json"),
-        content_type,
-        body,
-    )
+) -> Call {
+    let url = object_url(bucket, &format!("{day}/{delivery}.json"));
+    put_object(url, content_type, Payload::new([Piece::Plain(body)]))
 }
 
 /// Bodies are compact JSON, so none has a line break.
-pub fn put_lines<'a>(
+pub fn put_lines(
     bucket: &Url,
     day: &str,
     batch: Uuid,
-    bodies: impl Iterator<Item = &'a [u8]>,
-) -> Request {
-    let lines = Vec::from_iter(bodies.flat_map(|body| [body, b"\n"])).concat();
-    let content_type = HeaderValue::from_static("application/x-ndjson");
-    put_object(
-        bucket,
-        &format!("{day}/{batch}.jsonl"),
-        content_type,
-        lines.into(),
-    )
+    bodies: impl Iterator<Item = Bytes>,
+) -> Call {
+    let url = object_url(bucket, &format!("{day}/{batch}.jsonl"));
+    let lines = Payload::new(bodies.flat_map(|body| [Piece::Plain(body), Piece::plain("\n")]));
+    put_object(url, HeaderValue::from_static("application/x-ndjson"), lines)
 }
 
-fn put_object(bucket: &Url, name: &str, content_type: HeaderValue, body: Bytes) -> Request {
-    let mut request = Request::new(Method::PUT, object_url(bucket, name));
-    let headers = request.headers_mut();
-    headers.insert(CONTENT_TYPE, content_type);
+fn put_object(url: Url, content_type: HeaderValue, payload: Payload) -> Call {
     // A bucket with Object Lock takes nothing without it.
-    let digest = BASE64_STANDARD.encode(Md5::digest(&body));
-    headers.insert("content-md5", digest.try_into().expect("base64 is ASCII"));
-    *request.body_mut() = Some(body.into());
-    request
+    let md5 = payload.chunks().fold(Md5::new(), Md5::chain_update);
+    let md5 = BASE64_STANDARD.encode(md5.finalize());
+    let mut call = Call::new(Method::PUT, url, content_type, payload);
+    call.headers
+        .insert("content-md5", md5.try_into().expect("base64 is ASCII"));
+    call
 }
 
 fn object_url(bucket: &Url, name: &str) -> Url {

@@ -1,88 +1,50 @@
 //! SQS: a message for each delivery, with the headers of its signature as attributes.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-
-use reqwest::Request;
+use bytes::Bytes;
 use reqwest::header::HeaderMap;
-use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use url::Url;
 use uuid::Uuid;
 
-use super::entries::{Entry, Fate, Place, call, pack};
+use super::call::Call;
+use super::entries::{Entry, Fate, Place, call, pack, with_entries};
 
 pub const ACTION: &str = "sqs:SendMessage";
+const CONTENT_TYPE: &str = "application/x-amz-json-1.0";
 /// For one message, and for all of a request.
 const MOST_BYTES: usize = 1 << 20;
 const STRING: &str = "String";
-
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-struct Batch<'a> {
-    queue_url: &'a str,
-    entries: Vec<Message<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-struct Message<'a> {
-    id: String,
-    message_body: Cow<'a, str>,
-    message_attributes: BTreeMap<String, Attribute>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    message_group_id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    message_deduplication_id: Option<String>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "PascalCase")]
-struct Attribute {
-    data_type: &'static str,
-    string_value: String,
-}
 
 /// `headers` gives those of the entry at an index, signed over the body that it is given.
 pub fn send_messages(
     queue: &Url,
     entries: &[Entry],
-    headers: impl Fn(usize, &str) -> HeaderMap,
-) -> (Request, Vec<Place>) {
-    let is_fifo = queue.path().ends_with(".fifo");
+    headers: impl Fn(usize, &[u8]) -> HeaderMap,
+) -> (Call, Vec<Place>) {
     let messages = entries.iter().enumerate().map(|(index, entry)| {
-        let body = without_noncharacters(entry.body);
-        let attributes = attributes(&headers(index, &body));
-        let sizes = attributes
-            .iter()
-            .map(|(name, value)| name.len() + STRING.len() + value.string_value.len());
-        let size = body.len() + sizes.sum::<usize>();
-        let message = Message {
-            id: entry.delivery.to_string(),
-            message_body: body,
-            message_attributes: attributes,
-            message_group_id: is_fifo
-                .then(|| hex::encode(Sha256::digest(entry.ordering_key.unwrap_or_default()))),
+        let body = without_noncharacters(entry);
+        let (mut message, mut size) = (json!({"Id": entry.delivery}), body.len());
+        for (name, value) in attributes(&headers(index, &body)) {
+            message["MessageAttributes"][name] = json!({"DataType": STRING, "StringValue": value});
+            size += name.len() + STRING.len() + value.len();
+        }
+        if queue.path().ends_with(".fifo") {
+            let key = entry.ordering_key.unwrap_or_default();
+            message["MessageGroupId"] = hex::encode(Sha256::digest(key)).into();
             // SQS drops what has the id of a message of the last five minutes, and a resend must arrive.
-            message_deduplication_id: is_fifo
-                .then(|| format!("{}-{}", entry.delivery, entry.attempt)),
-        };
-        Ok((message, size))
+            message["MessageDeduplicationId"] =
+                format!("{}-{}", entry.delivery, entry.attempt).into();
+        }
+        Ok(((message, body), size))
     });
-    let (entries, places) = pack("SQS", MOST_BYTES, messages);
-    let batch = Batch {
-        queue_url: queue.as_str(),
-        entries,
-    };
+    let (messages, places) = pack("SQS", MOST_BYTES, messages);
+    let input = with_entries(json!({"QueueUrl": queue.as_str()}), "MessageBody", messages);
     let endpoint = queue.join("/").expect("it has a host");
-    let request = call(
-        endpoint,
-        "application/x-amz-json-1.0",
-        "AmazonSQS.SendMessageBatch",
-        &batch,
-    );
-    (request, places)
+    (
+        call(endpoint, CONTENT_TYPE, "AmazonSQS.SendMessageBatch", input),
+        places,
+    )
 }
 
 /// What the answer says of each of the deliveries that were sent.
@@ -105,30 +67,24 @@ pub fn fates(answer: &Value, sent: impl Iterator<Item = Uuid>) -> Vec<Fate> {
 }
 
 /// These two are the only characters that JSON may have and SQS refuses. Escaped, they mean the same.
-fn without_noncharacters(json: &str) -> Cow<'_, str> {
+fn without_noncharacters(entry: &Entry) -> Bytes {
+    let json = entry.text();
     if json.contains('\u{FFFE}') || json.contains('\u{FFFF}') {
         let escaped = json.replace('\u{FFFE}', "\\ufffe");
         return escaped.replace('\u{FFFF}', "\\uffff").into();
     }
-    json.into()
+    entry.body.clone()
 }
 
 /// A message can have ten. So Svix's names are left out, which only repeat the standard ones.
-fn attributes(headers: &HeaderMap) -> BTreeMap<String, Attribute> {
-    let wanted = headers
-        .iter()
-        .filter(|(name, _)| !name.as_str().starts_with("svix-"));
-    let attributes = wanted.map(|(name, value)| {
-        let attribute = Attribute {
-            data_type: STRING,
-            string_value: value
-                .to_str()
-                .expect("ids and signatures are ASCII")
-                .to_owned(),
-        };
-        (name.to_string(), attribute)
+fn attributes(headers: &HeaderMap) -> impl Iterator<Item = (&str, &str)> {
+    let texts = headers.iter().map(|(name, value)| {
+        (
+            name.as_str(),
+            value.to_str().expect("ids and signatures are ASCII"),
+        )
     });
-    attributes.collect()
+    texts.filter(|(name, _)| !name.starts_with("svix-"))
 }
 
 #[cfg(test)]
@@ -145,7 +101,7 @@ mod tests {
                 attempt: 1,
                 event_type: "a",
                 ordering_key: None,
-                body: &"1".repeat(length),
+                body: &"1".repeat(length).into(),
             };
             send_messages(&queue, &[entry], |_, _| headers.clone()).1 == [Place::InRequest]
         };

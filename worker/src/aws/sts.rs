@@ -1,18 +1,20 @@
 //! STS: the requests for a session of a role, and their answers.
 
-use reqwest::header::{CONTENT_TYPE, HeaderValue};
-use reqwest::{Method, Request, StatusCode};
+use reqwest::header::HeaderValue;
+use reqwest::{Method, StatusCode};
 use url::Url;
 use url::form_urlencoded::Serializer;
 
+use super::call::Call;
 use super::key::Key;
+use super::payload::{Payload, Piece};
 use super::refusal::{code_in, xml_text};
 
 /// Every role allows this, and a role that is assumed by a role allows no more.
 pub const SESSION_SECONDS: u64 = 3600;
 
 /// It is still to be signed.
-pub fn assume_role(sts: &Url, role_arn: &str, external_id: Option<&str>) -> Request {
+pub fn assume_role(sts: &Url, role_arn: &str, external_id: Option<&str>) -> Call {
     call(
         sts,
         "AssumeRole",
@@ -22,7 +24,7 @@ pub fn assume_role(sts: &Url, role_arn: &str, external_id: Option<&str>) -> Requ
 }
 
 /// The token stands in for a signature.
-pub fn assume_role_with_web_identity(sts: &Url, role_arn: &str, token: &str) -> Request {
+pub fn assume_role_with_web_identity(sts: &Url, role_arn: &str, token: &str) -> Call {
     call(
         sts,
         "AssumeRoleWithWebIdentity",
@@ -31,7 +33,7 @@ pub fn assume_role_with_web_identity(sts: &Url, role_arn: &str, token: &str) -> 
     )
 }
 
-fn call(sts: &Url, action: &str, role_arn: &str, proof: Option<(&str, &str)>) -> Request {
+fn call(sts: &Url, action: &str, role_arn: &str, proof: Option<(&str, &str)>) -> Call {
     let form = Serializer::new(String::new())
         .append_pair("Action", action)
         .append_pair("Version", "2011-06-15")
@@ -40,11 +42,13 @@ fn call(sts: &Url, action: &str, role_arn: &str, proof: Option<(&str, &str)>) ->
         .append_pair("DurationSeconds", &SESSION_SECONDS.to_string())
         .extend_pairs(proof)
         .finish();
-    let mut request = Request::new(Method::POST, sts.clone());
     let form_type = HeaderValue::from_static("application/x-www-form-urlencoded");
-    request.headers_mut().insert(CONTENT_TYPE, form_type);
-    *request.body_mut() = Some(form.into());
-    request
+    Call::new(
+        Method::POST,
+        sts.clone(),
+        form_type,
+        Payload::new([Piece::plain(form)]),
+    )
 }
 
 /// An answer that is no session. Its text is dropped, since that names the worker's own user or role.

@@ -36,7 +36,8 @@ impl Service {
 pub struct Target {
     pub service: Service,
     pub region: String,
-    pub event_bus: Option<String>,
+    /// Only for EventBridge.
+    pub event_bus: String,
     pub access: Access,
 }
 
@@ -57,7 +58,8 @@ pub struct Role {
 pub struct Saved {
     service: Service,
     region: String,
-    event_bus: Option<String>,
+    #[serde(default)]
+    event_bus: String,
     access_key_id: Option<String>,
     secret_access_key: Option<Stored>,
     role_arn: Option<String>,

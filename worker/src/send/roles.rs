@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use reqwest::Request;
 use tokio::time::Instant;
 use uuid::Uuid;
 
@@ -10,7 +9,7 @@ use super::deadline::Deadline;
 use super::transport::Transport;
 use crate::aws::refusal::{Cause, Refusal};
 use crate::aws::sts::{self, NoSession};
-use crate::aws::{Identity, Key, Role, Source};
+use crate::aws::{Call, Identity, Key, Role, Source};
 use crate::failure::Failure;
 use crate::request::Terms;
 use crate::tokens::Expiring;
@@ -110,13 +109,18 @@ impl Sts<'_> {
 
     /// The operator chose the host, so it is the worker's own fault if that cannot be reached. Only a
     /// timeout counts as an attempt, or such requests would hold their slots without a pause.
-    async fn ask(&self, request: Request) -> Result<Result<Key, NoSession>, Failure> {
+    async fn ask(&self, request: Call) -> Result<Result<Key, NoSession>, Failure> {
         let terms = Terms {
             own_authority: None,
             time_limit: self.deadline.time_limit,
         };
-        match self.transport.fetch(&request, &terms, self.deadline).await {
-            Ok(reply) => Ok(sts::session(reply.status, &reply.body)),
+        match self
+            .transport
+            .fetch(|| request.to_request(), &terms, self.deadline)
+            .await
+        {
+            Ok(reply) if reply.is_whole => Ok(sts::session(reply.status, &reply.body)),
+            Ok(cut_off) => Ok(sts::session(cut_off.status, b"")),
             Err(failure @ (Failure::Timeout(_) | Failure::Own(_))) => Err(failure),
             Err(failure) => Err(Failure::Own(format!(
                 "it cannot reach AWS's STS: {failure}"

@@ -14,7 +14,7 @@ use super::roles::{Session, Sts};
 use super::transport::Transport;
 use crate::aws::entries::{Entry, Fate, Place};
 use crate::aws::refusal::{Cause, Refusal};
-use crate::aws::{Access, Key, Role, Service, Target, eventbridge, hosts, s3, sqs};
+use crate::aws::{Access, Call, Key, Role, Service, Target, eventbridge, hosts, s3, sqs};
 use crate::failure::Failure;
 use crate::hide::Confidential;
 use crate::request::{Destination, Item, Request};
@@ -39,7 +39,7 @@ struct Called {
     reply: Reply,
     answer: Answer,
     key: Key,
-    signed: reqwest::Request,
+    signed: Call,
 }
 
 impl ToAws<'_> {
@@ -74,21 +74,13 @@ impl ToAws<'_> {
             Service::S3 => return self.put_object(request).await,
             Service::Sqs => sqs::send_messages(url, &entries, |index, body| {
                 let mut headers = HeaderMap::new();
-                self.brand.sign(
-                    &mut headers,
-                    self.destination,
-                    &items[index],
-                    None,
-                    body.as_bytes(),
-                );
+                self.brand
+                    .sign(&mut headers, self.destination, &items[index], None, body);
                 headers
             }),
-            Service::EventBridge => eventbridge::put_events(
-                url,
-                self.target.event_bus.as_deref(),
-                &self.brand.name,
-                &entries,
-            ),
+            Service::EventBridge => {
+                eventbridge::put_events(url, &self.target.event_bus, &self.brand.name, &entries)
+            }
         };
         let mut sent = Vec::new();
         for (item, place) in places.into_iter().enumerate() {
@@ -117,7 +109,7 @@ impl ToAws<'_> {
                 url,
                 day,
                 request.id,
-                request.items.iter().map(|item| &item.body[..]),
+                request.items.iter().map(|item| item.body.clone()),
             ),
             false => s3::put_one(
                 url,
@@ -143,15 +135,14 @@ impl ToAws<'_> {
     /// Adds those of the entries `sent` that failed inside a success to the exceptions.
     async fn send_entries(
         &self,
-        call: reqwest::Request,
+        call: Call,
         entries: &[Entry<'_>],
         sent: &[usize],
         exceptions: &mut Vec<Exception>,
     ) -> Result<Answer, Failure> {
         let is_sqs = self.target.service == Service::Sqs;
         if !is_sqs && self.purpose == Purpose::Test {
-            let describe =
-                eventbridge::describe_bus(&self.destination.url, self.target.event_bus.as_deref());
+            let describe = eventbridge::describe_bus(&self.destination.url, &self.target.event_bus);
             let described = self
                 .call(describe, eventbridge::DESCRIBE_ACTION)
                 .await?
@@ -213,23 +204,27 @@ impl ToAws<'_> {
     }
 
     /// Signs and sends, and again with a new session if that of a role has stopped working.
-    async fn call(&self, mut unsigned: reqwest::Request, action: &str) -> Result<Called, Failure> {
+    async fn call(&self, mut unsigned: Call, action: &str) -> Result<Called, Failure> {
         let mut headers = self.destination.headers.clone();
-        headers.extend(std::mem::take(unsigned.headers_mut()));
+        headers.extend(unsigned.headers);
         headers.insert(USER_AGENT, self.brand.user_agent.clone());
-        *unsigned.headers_mut() = headers;
+        unsigned.headers = headers;
         let (service, region) = (self.target.service, &self.target.region);
         let mut refused = None;
         loop {
             let (key, grant) = self.key(refused.as_ref()).await?;
-            let mut signed = unsigned.try_clone().expect("the body is in memory");
+            let mut signed = unsigned.clone();
             let signing = key.sign(&mut signed, service.code(), region);
             signing.map_err(|_| {
                 Failure::InvalidWebhook("its request to AWS cannot be signed".into())
             })?;
             let reply = self
                 .transport
-                .fetch(&signed, &self.destination.terms, self.deadline)
+                .fetch(
+                    || signed.to_request(),
+                    &self.destination.terms,
+                    self.deadline,
+                )
                 .await?;
             let refusal = (!reply.status.is_success())
                 .then(|| Refusal::in_body(&reply.body))
@@ -309,7 +304,7 @@ impl ToAws<'_> {
         })
     }
 
-    fn confidential(&self, key: &Key, signed: &reqwest::Request) -> Confidential {
+    fn confidential(&self, key: &Key, signed: &Call) -> Confidential {
         let mut confidential = self
             .destination
             .confidential(self.transport.proxy_login().into_iter());
@@ -324,6 +319,6 @@ fn entry_of(item: &Item) -> Entry<'_> {
         attempt: item.attempt,
         event_type: item.event_type.to_str().expect("types are ASCII"),
         ordering_key: item.ordering_key.as_deref(),
-        body: str::from_utf8(&item.body).expect("it was read as text"),
+        body: &item.body,
     }
 }

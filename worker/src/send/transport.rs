@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use hyper::body::Body;
 use native_tls::{Certificate, Identity, TlsConnector};
 use reqwest::header::{HOST, HeaderValue};
 use reqwest::{Client, Request, Response, StatusCode};
@@ -23,7 +24,7 @@ use crate::resolve::{GuardedHost, Resolver};
 use crate::tls;
 
 /// An idle connection keeps a buffer as large as its largest request, so it is closed after a larger one.
-const LARGEST_KEPT_BODY: usize = 64 * 1024;
+const LARGEST_KEPT_BODY: u64 = 64 * 1024;
 
 /// The operator's part of how requests leave.
 #[derive(Clone)]
@@ -106,8 +107,8 @@ impl Transport {
         terms: &Terms,
     ) -> Result<Exchange, Failure> {
         let request = make_request();
-        let body = request.body().and_then(reqwest::Body::as_bytes);
-        let is_small = body.unwrap_or_default().len() <= LARGEST_KEPT_BODY;
+        let length = request.body().map_or(0, |body| body.size_hint().lower());
+        let is_small = length <= LARGEST_KEPT_BODY;
         let route = (request.url().origin(), terms.clone());
         let new_client = |url| self.new_client(url, terms);
         let kept = self.idle.take(&route);
@@ -137,15 +138,14 @@ impl Transport {
         answer
     }
 
-    /// Sends a request whose body is in memory, and reads the response's body too.
+    /// Sends a request, and reads the response's body too.
     pub async fn fetch(
         &self,
-        request: &Request,
+        make_request: impl Fn() -> Request,
         terms: &Terms,
         deadline: Deadline,
     ) -> Result<Reply, Failure> {
-        let copy = || request.try_clone().expect("the body is in memory");
-        let exchange = deadline.limit(self.send(copy, terms)).await?;
+        let exchange = deadline.limit(self.send(make_request, terms)).await?;
         let reply = Reply::read(exchange.response, DRAIN_BYTES, deadline.at).await;
         self.keep(exchange.reusable);
         Ok(reply)

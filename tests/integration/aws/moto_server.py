@@ -11,7 +11,6 @@ from functools import cache
 
 import boto3
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
 from botocore.response import StreamingBody
 from moto.core.authorization import ActionAuthenticatorMixin
 from moto.iam.policy_conditions import CONDITION_OPERATIONS, TrustCondition
@@ -69,6 +68,8 @@ def as_text(value):
 
 
 moto = DomainDispatcherApplication(create_backend_app)
+# moto is not safe for threads.
+in_moto = threading.Lock()
 
 
 def application(environ, start_response):
@@ -76,12 +77,13 @@ def application(environ, start_response):
         case "/client":
             try:
                 answer = Response(json.dumps(call(**Request(environ).json), default=as_text))
-            except (BotoCoreError, ClientError) as error:
+            except Exception as error:  # noqa: BLE001 - the test shows it
                 answer = Response(repr(error), 500)
         case "/sts-calls":
             answer = Response(json.dumps(sts_calls))
         case _:
-            answer = moto
+            with in_moto:
+                return list(moto(environ, start_response))
     return answer(environ, start_response)
 
 

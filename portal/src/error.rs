@@ -173,10 +173,10 @@ impl Error {
             field: argument.map(field_name),
             cause: cause.unwrap_or(message).to_owned(),
             // An error that names a table, such as the settings, has its cure there. Only the
-            // application can follow that hint.
+            // application can follow that hint. That of a missing field lists SQL's names.
             hint: refusal
                 .hint()
-                .filter(|_| refusal.table().is_none())
+                .filter(|_| refusal.table().is_none() && refusal.constraint() != Some("missing"))
                 .map(str::to_owned),
             reason: Reason::of(refusal),
         }

@@ -203,6 +203,7 @@ async fn a_refusal_stands_at_its_field_in_both_languages() {
                     .starts_with(&format!("{field}\"")),
                 "{field}: {value}"
             );
+            assert!(!after.contains("access_key_id and"), "{field}");
             let (_, fault) = after.split_once(r#"id="fault""#).unwrap();
             assert!(
                 fault.split("</p>").next().unwrap().contains(cause),

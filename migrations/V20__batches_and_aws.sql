@@ -48,8 +48,9 @@ alter table hookpost_private.accounts alter aws_external_id set default gen_rand
 alter table hookpost_private.stored_settings add aws_principal text;
 
 -- The batch that a request or an attempt was part of. In the queue, that of the last attempt.
--- A lease's `follows` marks the items that are not the first of their batch.
-alter table hookpost_private.leases add batches uuid[], add follows boolean[];
+-- A lease's `follows` marks the items that are not the first of their batch. If there are any, `only_for`
+-- has the webhook of each request.
+alter table hookpost_private.leases add batches uuid[], add follows boolean[], add only_for integer[];
 alter table hookpost_private.queue add batch uuid;
 alter table hookpost_private.deliveries add batch uuid;
 alter table hookpost_private.attempts add batch uuid;
@@ -85,6 +86,17 @@ create type hookpost_private.claimant as (
   open_requests integer,
   most integer,
   limit_met hookpost_private.obstacle
+);
+
+-- How a webhook's batches are filled. A claim expects an item to have `data_copies` of its data, and `other_bytes`.
+create type hookpost_private.batch_rules as (
+  webhook_id uuid,
+  wait interval,
+  most_items integer,
+  most_bytes integer,
+  data_copies integer,
+  other_bytes integer,
+  takes_followers boolean
 );
 
 -- sql/ makes most of these again, with other arguments or results.

@@ -19,6 +19,8 @@ where changes -> 'filter' <> hookpost_private.with_doubled_dollars(changes -> 'f
 
 drop function hookpost_private.with_doubled_dollars;
 drop routine if exists hookpost_private.filter_operator, hookpost_private.checked_watch;
+-- With what calls it, which sql/ makes again.
+drop routine if exists hookpost_private.subscribes cascade;
 
 -- `watch` gains an argument. It is made here without a body, so that it keeps its grants.
 do $$

@@ -158,7 +158,8 @@ CREATE TABLE leases (
   webhooks integer[] NOT NULL,
   events bigint[] NOT NULL,
   batches uuid[],
-  follows boolean[]
+  follows boolean[],
+  only_for integer[]
 ) WITH (vacuum_truncate=off, autovacuum_vacuum_cost_delay=0);
 CREATE TABLE mails (
   id uuid NOT NULL DEFAULT gen_random_uuid() PRIMARY KEY,

@@ -7,11 +7,24 @@ returns table (webhook integer, due_at timestamptz)
 language sql
 stable
 begin atomic
-  select h.webhook, q.due_at + h.batch_wait - clock.lead
+  select h.webhook, q.due_at + filling.wait - clock.lead
   from (select hookpost_private.steady_time(), hookpost_private.steady_lead() offset 0) clock (now, lead),
     hookpost_private.queue_heads h, lateral (
+    select case when h.batch_wait > '0' and (
+      select count(*) < min(w.batch_size) and max(q.attempts + q.interruptions) = 0
+      from hookpost_private.webhooks w, lateral (
+        select q.attempts, q.interruptions from hookpost_private.queue q
+        where q.webhook = h.webhook and q.generation = h.generation and q.due_at between h.due_at and clock.now
+          and (q.webhook, q.event) not in (select o.webhook, o.event from hookpost_private.open_requests o)
+        order by q.due_at
+        limit w.batch_size
+      ) q
+      where w.key = h.webhook
+    ) then h.batch_wait else '0' end
+    offset 0
+  ) filling (wait), lateral (
     select q.due_at from hookpost_private.queue q
-    where q.webhook = h.webhook and q.generation = h.generation and q.due_at between h.due_at and clock.now - h.batch_wait
+    where q.webhook = h.webhook and q.generation = h.generation and q.due_at between h.due_at and clock.now - filling.wait
       and (q.webhook, q.event) not in (select o.webhook, o.event from hookpost_private.open_requests o)
     order by q.due_at
     limit most

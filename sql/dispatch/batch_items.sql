@@ -35,7 +35,7 @@ return case when q.attempts + q.interruptions > 0 then '-infinity' else hookpost
 -- The due deliveries that may start or join a batch, in the order in which they came due. Of an ordered webhook, these
 -- are the first of their groups. After `most` comes one with the obstacle `claim_limit`, if there may be more.
 create or replace function hookpost_private.due_items(
-  c hookpost_private.claimant, batch_wait interval, moment timestamptz, most integer, most_to_park integer
+  c hookpost_private.claimant, rules hookpost_private.batch_rules, moment timestamptz, most integer, most_to_park integer
 )
 returns table (event bigint, due_at timestamptz, size integer, batch uuid, leaves_at timestamptz, obstacle hookpost_private.obstacle)
 language plpgsql
@@ -43,15 +43,15 @@ as $$
 begin
   if c.is_ordered then
     return query
-    select q.event, q.due_at, hookpost_private.item_size(q.size, c.template_parts), q.batch, q.leaves_at,
+    select q.event, q.due_at, hookpost_private.item_size(rules, q.size), q.batch, q.leaves_at,
       case when n.nth > most then 'claim_limit' else n.obstacle end
     from hookpost_private.next_in_order(c.key, c.generation, c.due_from, moment, c.open_events, most, most_to_park) n
     cross join lateral (
-      select q.*, hookpost_private.leaves_at(q, batch_wait) from hookpost_private.queue q where q.webhook = c.key and q.event = n.event offset 0
+      select q.*, hookpost_private.leaves_at(q, rules.wait) from hookpost_private.queue q where q.webhook = c.key and q.event = n.event offset 0
     ) q;
   else
     return query
-    select q.event, q.due_at, hookpost_private.item_size(q.size, c.template_parts), q.batch, hookpost_private.leaves_at(q, batch_wait),
+    select q.event, q.due_at, hookpost_private.item_size(rules, q.size), q.batch, hookpost_private.leaves_at(q, rules.wait),
       case when row_number() over (order by q.due_at rows unbounded preceding) > most then 'claim_limit'::hookpost_private.obstacle end
     from hookpost_private.queue q
     where q.webhook = c.key and q.generation = c.generation and q.due_at between c.due_from and moment
@@ -65,7 +65,8 @@ $$;
 -- The parked deliveries that can go in one request with the first of their group, up to one that waits for another
 -- group or was tried in another batch. `is_full` says that one more would pass the limit in bytes.
 create or replace function hookpost_private.followers(
-  c hookpost_private.claimant, first_event bigint, most integer, most_bytes integer, out events bigint[], out bytes integer, out is_full boolean
+  c hookpost_private.claimant, rules hookpost_private.batch_rules, first_event bigint, most integer, most_bytes integer,
+  out events bigint[], out bytes integer, out is_full boolean
 )
 language plpgsql
 as $$
@@ -75,12 +76,16 @@ begin
   bytes := 0;
   is_full := false;
   for follower in
-    select q.event, hookpost_private.item_size(q.size, c.template_parts) as size,
+    select q.event, hookpost_private.item_size(rules, q.size) as size,
       q.due_at = 'infinity' and q.former_group is null and q.batch is not distinct from first.batch
         and (q.event > first.next_former) is not true as may_follow
     from (
       select f.order_group, f.batch,
-        (select min(m.event + 0) from hookpost_private.queue m where m.former_group = f.order_group and m.generation = f.generation and m.event > f.event) as next_former
+        (
+          -- The sum keeps the planner to the index of former groups.
+          select min(m.event + 0) from hookpost_private.queue m
+          where m.former_group = f.order_group and m.generation = f.generation and m.event > f.event
+        ) as next_former
       from hookpost_private.queue f
       where f.webhook = c.key and f.event = first_event
       offset 0
@@ -101,25 +106,24 @@ begin
 end
 $$;
 
--- The end of an ordered webhook's wait, if all its pending deliveries together would not fill a batch. Finding the first
--- of each group costs thirty times as much as counting, and would be done again for each new event.
-create or replace function hookpost_private.too_few_until(c hookpost_private.claimant, batch_wait interval, most integer, most_bytes integer)
-returns timestamptz
+-- The end of an ordered webhook's wait, if all its pending deliveries together would not fill a batch, and their size.
+-- Finding the first of each group costs far more than counting, and would be done again for each new event.
+create or replace function hookpost_private.too_few(
+  c hookpost_private.claimant, rules hookpost_private.batch_rules, out until timestamptz, out bytes integer
+)
 language plpgsql
 as $$
 declare
   floor bigint := hookpost_private.order_floor(c.key);
 begin
-  return (
-    select min(q.leaves_at)
-    from (
-      select hookpost_private.item_size(q.size, c.template_parts) as size, hookpost_private.leaves_at(q, batch_wait)
-      from hookpost_private.queue q
-      where q.webhook = c.key and q.event >= floor and q.event not in (select unnest(c.open_events))
-      order by q.event
-      limit most
-    ) q
-    having count(*) < most and sum(q.size) <= most_bytes
-  );
+  select min(q.leaves_at), sum(q.size) into until, bytes
+  from (
+    select hookpost_private.item_size(rules, q.size) as size, hookpost_private.leaves_at(q, rules.wait)
+    from hookpost_private.queue q
+    where q.webhook = c.key and q.event >= floor and q.event not in (select unnest(c.open_events))
+    order by q.event
+    limit rules.most_items
+  ) q
+  having count(*) < rules.most_items and sum(q.size) <= rules.most_bytes;
 end
 $$;

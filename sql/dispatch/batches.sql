@@ -35,12 +35,13 @@ $$;
 
 -- Packs the due deliveries, as they come. A batch ends when it is full, and where those of an earlier batch begin or end,
 -- so that a retry goes as it was. Only the last one can wait for more.
-create or replace function hookpost_private.next_batches(c hookpost_private.claimant, moment timestamptz, most_to_park integer)
+create or replace function hookpost_private.pack(
+  c hookpost_private.claimant, rules hookpost_private.batch_rules, moment timestamptz, most_to_park integer
+)
 returns setof hookpost_private.candidate
 language plpgsql
 as $$
 declare
-  w record;
   item record;
   following record;
   packed integer := 0;
@@ -53,38 +54,23 @@ declare
   earlier_batch uuid;
   is_full boolean := false;
 begin
-  select k.id, k.batch_wait, hookpost_private.most_items(k.batch_size, k.aws) as most_items,
-    least(hookpost_private.most_request_bytes(k.aws), case when k.smaller_batches_until > moment then k.smaller_batch_bytes end) as most_bytes,
-    -- An entry that succeeds would overtake one that fails beside it.
-    c.is_ordered and not hookpost_private.has_entries(k.aws) as takes_followers
-  into w
-  from hookpost_private.webhooks k
-  where k.key = c.key;
-
-  c.due_from := least(c.due_from, hookpost_private.take_later_wakeups(c.key, moment));
-  if c.is_ordered and w.batch_wait > '0' then
-    leaves_at := hookpost_private.too_few_until(c, w.batch_wait, w.most_items, w.most_bytes);
-    if leaves_at > moment then
-      return next hookpost_private.held_back(c, c.due_from, 'batch_wait', leaves_at => leaves_at);
-      return;
-    end if;
-    leaves_at := null;
-  end if;
-
   for item in
     select * from hookpost_private.due_items(
-      c, w.batch_wait, moment, least(c.most * w.most_items, w.most_items + hookpost_private.most_requests_per_claim()), most_to_park
+      c, rules, moment, least(c.most * rules.most_items, rules.most_items + hookpost_private.most_requests_per_claim()), most_to_park
     )
   loop
     if item.obstacle = 'open_requests' then
       return next hookpost_private.held_back(c, item.due_at, item.obstacle);
       continue;
     end if;
-    if events is not null and (is_full or bytes + item.size > w.most_bytes or item.batch is distinct from earlier_batch) then
+    if events is not null and (is_full or bytes + item.size > rules.most_bytes or item.batch is distinct from earlier_batch) then
       packed := packed + 1;
       packed_bytes := packed_bytes + bytes;
-      return next hookpost_private.batch_of(c, w.id, packed, events, due_at, bytes);
-      select null, 0, null, null into events, bytes, due_at, leaves_at;
+      return next hookpost_private.batch_of(c, rules.webhook_id, packed, events, due_at, bytes);
+      events := null;
+      bytes := 0;
+      due_at := null;
+      leaves_at := null;
     end if;
     due_at := coalesce(due_at, item.due_at);
     if packed = c.most then
@@ -99,20 +85,41 @@ begin
     bytes := bytes + item.size;
     leaves_at := least(leaves_at, item.leaves_at);
     earlier_batch := item.batch;
-    is_full := cardinality(events) = w.most_items or bytes >= w.most_bytes;
-    if w.takes_followers and not is_full then
-      following := hookpost_private.followers(c, item.event, w.most_items - cardinality(events), w.most_bytes - bytes);
+    is_full := cardinality(events) = rules.most_items or bytes >= rules.most_bytes;
+    if rules.takes_followers and not is_full then
+      following := hookpost_private.followers(c, rules, item.event, rules.most_items - cardinality(events), rules.most_bytes - bytes);
       events := events || following.events;
       bytes := bytes + following.bytes;
-      is_full := following.is_full or cardinality(events) = w.most_items;
+      is_full := following.is_full or cardinality(events) = rules.most_items;
     end if;
   end loop;
 
   if events is not null and (is_full or leaves_at <= moment) then
-    return next hookpost_private.batch_of(c, w.id, packed + 1, events, due_at, bytes);
+    return next hookpost_private.batch_of(c, rules.webhook_id, packed + 1, events, due_at, bytes);
   elsif events is not null then
     return next hookpost_private.held_back(c, due_at, 'batch_wait', bytes, leaves_at);
   end if;
+end
+$$;
+
+-- The claimant's batches, and what holds the rest back.
+create or replace function hookpost_private.next_batches(c hookpost_private.claimant, moment timestamptz, most_to_park integer)
+returns setof hookpost_private.candidate
+language plpgsql
+as $$
+declare
+  rules hookpost_private.batch_rules := hookpost_private.batch_rules_of(c.key, moment);
+  few record;
+begin
+  c.due_from := least(c.due_from, hookpost_private.take_later_wakeups(c.key, moment));
+  if c.is_ordered and rules.wait > '0' then
+    few := hookpost_private.too_few(c, rules);
+    if few.until > moment then
+      return next hookpost_private.held_back(c, c.due_from, 'batch_wait', few.bytes, few.until);
+      return;
+    end if;
+  end if;
+  return query select * from hookpost_private.pack(c, rules, moment, most_to_park);
 end
 $$;
 
@@ -145,6 +152,9 @@ begin
         account_bytes[c.account] := coalesce(account_bytes[c.account], 0) + batch.size;
         bytes := bytes + batch.size;
       end loop;
+      -- Each open delivery of an ordered webhook has been read too.
+      account_bytes[c.account] := coalesce(account_bytes[c.account], 0)
+        + c.is_ordered::integer * cardinality(c.open_events) * hookpost_private.envelope_bytes();
     end if;
   end loop;
   return batches;

@@ -18,13 +18,14 @@ declare
 begin
   with waiting as (
     delete from hookpost_private.queue q
-    where q.webhook = w.key and q.event = any (seqs) and hookpost_private.is_open(w, q.generation) and q.event <> all (open_events)
+    where q.webhook = w.key and q.event = any (seqs) and hookpost_private.is_open(w, q.generation)
+      and q.event not in (select unnest(open_events))
     returning q.*
   ),
   under_way as (
     update hookpost_private.queue q set generation = hookpost_private.cancelled()
     from hookpost_private.queue old
-    where q.webhook = w.key and q.event = any (open_events) and q.event = any (seqs) and q.generation > 0
+    where q.webhook = w.key and q.event = any (array(select unnest(open_events) intersect select unnest(seqs))) and q.generation > 0
       and (old.webhook, old.event) = (q.webhook, q.event)
     returning old.*
   ),

@@ -102,7 +102,7 @@ begin atomic
     k.wake_at, k.due_from, k.open_events, k.open_requests, w.most,
     case
       when w.most = floor(w.tokens) then 'rate_limit'::hookpost_private.obstacle
-      when w.most >= w.max_in_flight - k.open_requests then 'open_requests'
+      when w.most >= w.free_requests then 'open_requests'
       else 'claim_limit'
     end
   from (
@@ -112,15 +112,20 @@ begin atomic
     full join (
       select o.webhook, array_agg(o.event) as events, count(*) filter (where o.follows is not true) as requests
       from hookpost_private.open_requests o
-      where o.lease >= lease_floor
+      -- Other webhooks' batches can have thousands of items.
+      where o.lease >= lease_floor and (o.only_for is null or o.only_for && array(select k.webhook from unnest(woken) k))
       group by o.webhook
     ) o on o.webhook = k.webhook
     offset 0
   ) k
   cross join lateral (
-    select w.*, greatest(least(share, w.max_in_flight - k.open_requests, floor(w.tokens)), 0)::integer as most
+    select w.*, greatest(least(share, w.free_requests, floor(w.tokens)), 0)::integer as most
     from (
-      select w.open_generation, w.ordered, w.batch_size > 1 as is_batched, w.max_in_flight, w.rate_limit, w.request_timeout,
+      select w.open_generation, w.ordered, w.batch_size > 1 as is_batched, w.rate_limit, w.request_timeout,
+        case
+          when w.ordered and cardinality(k.open_events) - k.open_requests >= hookpost_private.most_open_followers() then 0
+          else w.max_in_flight - k.open_requests
+        end as free_requests,
         cardinality(w.template_parts) as template_parts,
         hookpost_private.tokens_left(w.key, w.rate_limit, moment) as tokens,
         array_position(accounts, w.account_key) as account,
@@ -161,7 +166,7 @@ begin
           null::hookpost_private.obstacle
         from hookpost_private.queue q
         where not w.is_ordered and not w.is_batched and q.webhook = w.key and q.generation = w.generation
-          and q.due_at between w.due_from and moment and q.event <> all (w.open_events)
+          and q.due_at between w.due_from and moment and q.event not in (select unnest(w.open_events))
         order by q.due_at
         limit w.most + 1
       )

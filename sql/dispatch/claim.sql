@@ -19,13 +19,16 @@ begin
   leases as materialized (
     select hookpost_private.new_key(moment) as id, i.class, i.bulky_account, i.timeout,
       array_agg(i.webhook) as webhooks, array_agg(i.event) as events, array_agg(i.batch) as batches, array_agg(i.event <> i.first_event) as follows,
+      array_agg(i.webhook) filter (where i.event = i.first_event) as request_webhooks,
       count(*) filter (where i.event = i.first_event) as requests, sum(i.size) filter (where i.event = i.first_event) as bytes
     from items i
     group by i.class, i.bulky_account, i.timeout
   ),
   stored as (
-    insert into hookpost_private.leases (id, claimed_at, expires_at, webhooks, events, batches, follows)
-    select l.id, moment, moment + l.timeout + hookpost_private.lease_margin(), l.webhooks, l.events, l.batches, l.follows from leases l
+    insert into hookpost_private.leases (id, claimed_at, expires_at, webhooks, events, batches, follows, only_for)
+    select l.id, moment, moment + l.timeout + hookpost_private.lease_margin(), l.webhooks, l.events, l.batches, l.follows,
+      case when l.requests < cardinality(l.events) then l.request_webhooks end
+    from leases l
   )
   select json_agg(json_build_object(
     'id', l.id, 'class', (hookpost_private.classes())[l.class], 'bulky_account', l.bulky_account, 'requests', l.requests, 'bytes', l.bytes

@@ -44,3 +44,12 @@ returns integer language sql immutable return 5000;
 
 create or replace function hookpost_private.most_expired_per_step()
 returns integer language sql immutable return 10000;
+
+-- What a claim counts for a batch's item besides its data. It so bounds the rows of a claim too.
+create or replace function hookpost_private.envelope_bytes()
+returns integer language sql immutable return 512;
+
+-- Each claim for an ordered webhook looks up the group of every delivery that it has open. So it starts no
+-- request while its open batches have this many items after their first.
+create or replace function hookpost_private.most_open_followers()
+returns integer language sql immutable return 2500;

@@ -67,7 +67,7 @@ return error in (hookpost_private.disabled_error(), hookpost_private.cancelled_e
 -- The deliveries that are being sent. Those of one `batch` share a request, and each but its first `follows`.
 create or replace view hookpost_private.open_requests as
 select l.id as lease, l.claimed_at, unnest(l.webhooks) as webhook, unnest(l.events) as event, unnest(l.batches) as batch,
-  unnest(l.follows) as follows
+  unnest(l.follows) as follows, l.only_for
 from hookpost_private.leases l;
 
 -- The earliest due time of each webhook and generation. It skips through the index, so a backlog

@@ -1,13 +1,6 @@
 -- Storing an event. This runs in someone else's transaction: it reads webhooks, inserts rows and locks
 -- nothing. Committed events are never updated, since that would make a repeated id wait.
 
--- It translates the filter each time. A webhook has its own translated already, for `passes_filter`.
-create or replace function hookpost_private.subscribes(patterns text[], filter jsonb, type text, data jsonb)
-returns boolean
-language sql
-immutable
-return type like any (patterns) and hookpost_private.passes_filter(data, filter, hookpost_private.filter_path(filter));
-
 -- The deliveries of an ordered webhook with one ordering key are a group.
 create or replace function hookpost_private.order_group(webhook integer, ordering_key text)
 returns text

@@ -106,7 +106,7 @@ begin
     exit when has_more;
     -- An event that went to the webhook came after it, whatever a clock that was set back says.
     if (hookpost_private.microseconds(e.created_at) >= earliest or (is_from_start and w.key = any (e.webhooks)))
-      and hookpost_private.subscribes(w.patterns, null, e.type, null)
+      and e.type like any (w.patterns)
       and (w.key = any (e.webhooks) or not subscribed_then)
     then
       bytes := bytes + octet_length(e.data);

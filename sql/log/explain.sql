@@ -32,7 +32,7 @@ begin
     filter := nullif(fields -> 'filter', 'null');
     outcome := case
       when fields is null then 'created_later'
-      when not hookpost_private.subscribes(hookpost_private.like_patterns(events), null, e.type, null) then 'not_subscribed'
+      when not e.type like any (hookpost_private.like_patterns(events)) then 'not_subscribed'
       when filter is null then null
       when not hookpost_private.passes_filter(hookpost_private.data_for(e, w.key)::jsonb, filter, hookpost_private.filter_path(filter)) then 'filtered'
     end;

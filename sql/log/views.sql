@@ -20,23 +20,28 @@ with queued as not materialized (
     case when c.is_cut_off then 'failed' else 'pending' end as status,
     q.attempts + (q.interruptions > 0)::integer as attempts,
     case when hookpost_private.is_open(w, q.generation) and q.due_at < 'infinity'
-      then greatest(q.due_at, w.held_until) - (select hookpost_private.steady_lead())
+      then greatest(
+        greatest(q.due_at, w.held_until) - (select hookpost_private.steady_lead()),
+        case when w.batch_size > 1 and q.attempts + q.interruptions = 0 and not c.is_being_sent then q.created_at + w.batch_wait end
+      )
     end as next_attempt_at,
     case when c.is_cut_off then hookpost_private.cut_off_error(q.generation) else q.error end as error,
     hookpost_private.version_for(e, w.key) as version, e.occurred_at, e.resource_url, hookpost_private.data_for(e, w.key) as data,
-    case when w.ordered and hookpost_private.is_open(w, q.generation) then (
+    case when w.ordered and hookpost_private.is_open(w, q.generation) and not c.is_being_sent then (
       select hookpost_private.delivery_id(w.id, (select e.id from hookpost_private.events e where e.seq = earlier.event))
       from unnest(array[q.order_group, q.former_group]) g (name), lateral (
         (
-          select earlier.event from hookpost_private.queue earlier
+          select earlier.event, earlier.batch from hookpost_private.queue earlier
           where earlier.order_group = g.name and earlier.generation = q.generation and earlier.event < q.event
           order by earlier.event
           limit 1
         )
         union all
-        select earlier.event from hookpost_private.queue earlier
+        select earlier.event, earlier.batch from hookpost_private.queue earlier
         where earlier.former_group = g.name and earlier.generation = q.generation and earlier.event < q.event
       ) earlier
+      -- Those of one batch go again together.
+      where (earlier.batch = q.batch) is not true
       order by earlier.event
       limit 1
     ) end as waits_for
@@ -45,8 +50,9 @@ with queued as not materialized (
   join hookpost_private.accounts a on a.key = w.account_key
   join hookpost_private.events e on e.seq = q.event and e.account_key = a.key
   cross join lateral (
-    select hookpost_private.is_cut_off(w, q.generation, (q.webhook, q.event) in (select o.webhook, o.event from hookpost_private.open_requests o))
-  ) c (is_cut_off)
+    select hookpost_private.is_cut_off(w, q.generation, s.is_being_sent) as is_cut_off, s.is_being_sent
+    from (select (q.webhook, q.event) in (select o.webhook, o.event from hookpost_private.open_requests o)) s (is_being_sent)
+  ) c
 )
 -- Apart, so that a stored id is found through its index.
 select q.stored_id as id, q.* from queued q where q.stored_id is not null

@@ -1,6 +1,7 @@
 -- Ordering keys that a failing delivery blocks. A success of another key hides that from a webhook's health.
 
--- The deliveries after this event in its group, and in the groups that a change of a primary key leads to.
+-- The deliveries after this event in its group, and in the groups that a change of a primary key leads to. Those
+-- of its own batch go with it.
 create or replace function hookpost_private.deliveries_behind(order_group text, generation integer, event bigint)
 returns setof bigint
 language sql
@@ -8,6 +9,10 @@ stable
 begin atomic
   select q.event from hookpost_private.queue q
   where q.order_group = deliveries_behind.order_group and q.generation = deliveries_behind.generation and q.event > deliveries_behind.event
+    and (q.batch is null or q.batch is distinct from (
+      select own.batch from hookpost_private.queue own
+      where (own.order_group, own.generation, own.event) = (deliveries_behind.order_group, deliveries_behind.generation, deliveries_behind.event)
+    ))
   union all
   select later.event from hookpost_private.queue q, lateral (
     select l.event from hookpost_private.queue l where l.order_group = q.order_group and l.generation = q.generation and l.event >= q.event offset 0
@@ -15,13 +20,19 @@ begin atomic
   where q.former_group = deliveries_behind.order_group and q.generation = deliveries_behind.generation and q.event > deliveries_behind.event;
 end;
 
--- The failing deliveries that have a later one of their key behind them. The conditions admit the
--- index queue_failing_in_order.
+-- The failing deliveries that have a later one of their key behind them; of a batch, the first of each key. The
+-- conditions admit the index queue_failing_in_order.
 create or replace view hookpost_private.blockers as
 select q.webhook, q.generation, q.event, q.order_group, q.failing_since, q.attempted_at as last_failed_at
 from hookpost_private.queue q
 where q.failing_since is not null and q.order_group is not null and q.due_at < 'infinity'
   and q.generation = (select w.open_generation from hookpost_private.webhooks w where w.key = q.webhook)
+  and (q.batch is null or q.batch is distinct from (
+    select earlier.batch from hookpost_private.queue earlier
+    where earlier.order_group = q.order_group and earlier.generation = q.generation and earlier.event < q.event
+    order by earlier.event desc
+    limit 1
+  ))
   and exists (select from hookpost_private.deliveries_behind(q.order_group, q.generation, q.event) offset 0);
 
 -- Each such webhook's oldest blocker. It skips through the index from one webhook to the next.

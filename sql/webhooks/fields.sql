@@ -154,6 +154,9 @@ begin
   perform hookpost_private.check_one_authorization(w.oauth, w.headers);
   perform hookpost_private.check_fits_aws(w) where w.aws is not null;
   perform hookpost_private.check_fits_batches(w) where w.batch_size > 1;
+  if changes ? 'batch_wait' and w.batch_wait > '0' and w.batch_size = 1 then
+    raise warning using column = 'batch_wait', message = 'batch_wait: has no effect while batch_size is 1';
+  end if;
   perform hookpost_private.check_no_svix_header(w.headers) where w.signing = 'svix' and changes ?| '{signing, headers}';
   if w.signing in ('standard', 'svix') and not hookpost_private.is_standard_secret(w.secret) then
     perform hookpost_private.refuse('secret', 'must be whsec_ and base64 for standard signing', 'Have one generated.');

@@ -44,6 +44,33 @@ async fn those_behind_a_failing_batch_use_up_no_attempt() {
 }
 
 #[tokio::test]
+async fn only_those_behind_a_batch_wait_for_it_and_count_as_blocked() {
+    let (app, _, worker) = with_fields(json!({"batch_size": 9, "ordered": true})).await;
+    let waiting = "select event_id from hookpost.deliveries where waits_for is not null order by 1";
+    emit_named(&app, &["a1", "a2", "a3"]).await;
+    let open = worker.claim().await;
+    emit_named(&app, &["a4", "a5"]).await;
+    assert_eq!(app.all::<String>(waiting, &[]).await, ["a4", "a5"]);
+
+    answer(&worker, &open, 500).await;
+
+    assert_eq!(app.all::<String>(waiting, &[]).await, ["a4", "a5"]);
+    assert_eq!(
+        app.one::<i64>("select blocked from hookpost.health", &[])
+            .await,
+        2
+    );
+}
+
+#[tokio::test]
+async fn so_many_items_are_open_at_most() {
+    let (app, _, worker) = with_fields(json!({"batch_size": 500, "ordered": true})).await;
+    app.run("select hookpost.emit('acme', 'a', 'null', ordering_key => n::text) from generate_series(1, 4000) n").await;
+
+    assert_eq!(worker.claim().await.len(), 3000);
+}
+
+#[tokio::test]
 async fn a_queue_gets_ten_entries_and_one_of_each_key() {
     let aws = json!({"service": "sqs", "region": "us-east-1", "access_key_id": "AKIAEXAMPLE", "secret_access_key": "s"});
     let url = "https://127.0.0.1/123456789012/q";

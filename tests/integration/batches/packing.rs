@@ -186,3 +186,49 @@ async fn one_claim_reads_little_of_many_backlogs_and_serves_another_account() {
     assert!(rows < 12 * claimed as i64, "{rows} rows for {claimed}");
     assert_eq!(app.delivery_of("a").await.status, "succeeded");
 }
+
+#[tokio::test]
+async fn a_template_counts_as_much_of_the_data_as_it_can_bring() {
+    let some = json!({"id": "{{id}}", "a": "{{data.a}}", "b": "{{data.b}}", "c": "{{data.c}}", "at": "{{occurredAt}}"});
+    let thrice = json!({"id": "{{id}}", "all": "{{data}}", "a": ["{{data.a}}", "{{data.a}}"]});
+    for (template, items) in [(some, 20), (thrice, 6)] {
+        let fields = json!({"batch_size": 500, "max_in_flight": 1, "template": template});
+        let (app, _, worker) = with_fields(fields).await;
+        app.run("select hookpost.emit('acme', 'a', jsonb_build_object('a', repeat('x', 100000))) from generate_series(1, 25)").await;
+
+        assert_eq!(worker.claim().await.len(), items);
+    }
+}
+
+#[tokio::test]
+async fn a_full_batch_that_no_worker_takes_is_a_backlog_and_one_that_fills_says_when_it_leaves() {
+    let (app, _, _) = with_fields(json!({"batch_size": 3, "batch_wait": 300})).await;
+    let backlog = async || {
+        app.one::<i64>("select backlog from hookpost.health", &[])
+            .await
+    };
+
+    emit_named(&app, &["a", "b"]).await;
+    assert_eq!(backlog().await, 0);
+    let later = "hookpost.deliveries where next_attempt_at = created_at + '5 minutes'";
+    assert_eq!(app.count(later).await, 2);
+
+    emit_named(&app, &["c"]).await;
+    assert_eq!(backlog().await, 3);
+}
+
+#[tokio::test]
+async fn one_claim_counts_few_of_an_accounts_waiting_deliveries() {
+    for is_ordered in [false, true] {
+        let (app, _, worker) = with_fields(json!({})).await;
+        let many = "select hookpost.create_webhook('large', 'https://example.com', batch_size => 500, batch_wait => '5 minutes', ordered => $1)
+                    from generate_series(1, 20)";
+        app.rows(many, &[&is_ordered]).await;
+        app.emit_many("large", "a", 400).await;
+        worker.take_in().await;
+
+        let (_, rows) = worker.count_rows_of_a_round(200).await;
+
+        assert!(rows < 2500, "{rows} rows");
+    }
+}

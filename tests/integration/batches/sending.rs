@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use uuid::Uuid;
 
 use crate::support::{ACCOUNT, Answer, App, Request};
@@ -90,16 +90,18 @@ async fn a_test_is_a_batch_of_one() {
 }
 
 #[tokio::test]
-async fn no_body_is_over_2_mib_though_a_template_makes_more_than_was_expected() {
+async fn no_body_is_over_2_mib_though_long_links_make_more_than_was_expected() {
     let app = App::start().await;
     let webhook = app
         .webhook_with(ACCOUNT, 200, "batch_size => 500, ordered => true")
         .await;
-    let template = json!({"id": "{{id}}", "n": "{{data.n}}", "padding": "x".repeat(7000)});
-    app.update_webhook(webhook.id, json!({"template": template}))
-        .await;
 
-    app.emit_many(ACCOUNT, "a", 400).await;
+    app.run(
+        "select hookpost.emit('acme', 'a', jsonb_build_object('n', n, 'text', repeat('x', 4000)),
+           resource_url => 'https://example.com/' || repeat('x', 2000))
+         from generate_series(1, 400) n",
+    )
+    .await;
     app.drain().await;
 
     let requests = webhook.requests();
@@ -111,7 +113,7 @@ async fn no_body_is_over_2_mib_though_a_template_makes_more_than_was_expected() 
     let numbers = requests
         .iter()
         .flat_map(items)
-        .map(|item| item["n"].clone());
+        .map(|item| item["data"]["n"].clone());
     assert_eq!(Value::from_iter(numbers), Value::from_iter(1..=400));
     assert_eq!(app.count("hookpost.attempts").await, 400);
 }

@@ -197,7 +197,7 @@ async fn a_wrong_key_and_a_missing_bucket_are_named() {
 
 #[tokio::test]
 #[ignore = "full: needs SeaweedFS from conda-forge"]
-async fn a_real_store_takes_the_same_objects_and_refuses_a_wrong_key() {
+async fn seaweedfs_takes_the_same_objects_and_refuses_a_wrong_key() {
     let seaweed = Seaweed::start(DOMAIN).await;
 
     assert_each_delivery_is_one_object_under_its_prefix(&Bucket::in_seaweed(&seaweed).await).await;
@@ -229,7 +229,7 @@ async fn tls_before(url: &str, name: &str) -> (u16, AbortOnDropHandle<()>) {
 
 #[tokio::test]
 #[ignore = "full: needs SeaweedFS from conda-forge"]
-async fn a_bucket_can_be_named_by_the_host() {
+async fn a_bucket_of_seaweedfs_can_be_named_by_the_host() {
     let (app, seaweed) = tokio::join!(App::without_worker(), Seaweed::start(DOMAIN));
     let bucket = Bucket::in_seaweed(&seaweed).await;
     let host = format!("{}.{DOMAIN}", bucket.name);

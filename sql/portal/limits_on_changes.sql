@@ -1,6 +1,13 @@
 -- The changes to a webhook that SQL may make, and a link or key may not.
 
--- For a new URL: a credential goes only where the one who entered it meant it to go. `changes` name
+-- Where a webhook's requests end. All of a region's event buses have one URL.
+create or replace function hookpost_private.target(w hookpost_private.webhooks)
+returns text[]
+language sql
+immutable
+return array[w.url, w.aws ->> 'service', w.aws ->> 'region', w.aws ->> 'event_bus'];
+
+-- For a new target: a credential goes only where the one who entered it meant it to go. `changes` name
 -- only the headers that are set or removed.
 create or replace function hookpost_private.check_credentials_given(stored hookpost_private.webhooks, changes jsonb)
 returns void
@@ -26,7 +33,8 @@ begin
     and coalesce(hookpost_private.trimmed(changes #>> '{aws, role_arn}'), '') = ''
     and hookpost_private.checked_secret_line('aws.secret_access_key', changes #> '{aws, secret_access_key}', 2048) is null
   then
-    perform hookpost_private.refuse_for('credentials', '', 'aws.secret_access_key', cause, hint);
+    perform hookpost_private.refuse_for('credentials', '', 'aws.secret_access_key',
+      'must be given again or removed when the URL, service, region or event bus changes', hint);
   end if;
 end
 $$;
@@ -49,6 +57,10 @@ begin
   elsif stored.filter is not null and wanted.version is distinct from stored.version then
     raise sqlstate 'HP403' using column = 'version', constraint = 'widened',
       message = 'version: a link or key for one webhook cannot change it, since the filter may let other events of another version through';
+  -- Each of the account's roles opens to its external id, and their names are no secret.
+  elsif wanted.aws ? 'role_arn' and (wanted.url, wanted.aws) is distinct from (stored.url, stored.aws) then
+    raise sqlstate 'HP403' using column = 'aws.role_arn', constraint = 'widened',
+      message = 'aws.role_arn: a link or key for one webhook cannot choose a role, or change where a role sends';
   end if;
 end
 $$;

@@ -259,7 +259,8 @@ begin
     perform hookpost_private.check_seen(hookpost_private.as_changes(seen), hookpost_private.open_fields(w), hookpost_private.open_fields(wanted));
     perform hookpost_private.check_credentials_seen(w.key, seen, hookpost_private.as_changes(fields));
     perform hookpost_private.check_not_widened(w, wanted) where t.webhook is not null;
-    perform hookpost_private.check_credentials_given(w, hookpost_private.as_changes(fields)) where wanted.url <> w.url;
+    perform hookpost_private.check_credentials_given(w, hookpost_private.as_changes(fields))
+    where hookpost_private.target(wanted) <> hookpost_private.target(w);
     perform hookpost_private.save_webhook(w, wanted);
   end if;
   perform hookpost_private.check_letter_case(webhook, w.events);

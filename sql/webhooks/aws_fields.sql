@@ -122,6 +122,8 @@ begin
   perform hookpost_private.refuse_for(p.reason, p.value, p.argument, p.cause, p.hint)
   from (values
     (1, host ~ '(^|[.])console[.]aws[.]amazon[.]com$' or url ~ '[?#]' or path ~ case service when 'sqs' then '^/*$' end
+        -- An encoded slash could lead out of the bucket, as in ..%2F.
+        or path ~* '%2f'
         or (named_service = service and case service
           when 'sqs' then path !~ '^/[0-9]{12}/[A-Za-z0-9_-]+([.]fifo)?$'
           when 'eventbridge' then path !~ '^/?$'
@@ -131,7 +133,7 @@ begin
       case service
         when 'sqs' then 'must be a queue''s URL, such as https://sqs.eu-west-1.amazonaws.com/123456789012/orders'
         when 'eventbridge' then 'must be the region''s endpoint alone, such as https://events.eu-west-1.amazonaws.com'
-        else 'must be a bucket''s URL with any prefix and no query, such as https://logs.s3.eu-west-1.amazonaws.com/webhooks'
+        else 'must be a bucket''s URL with any prefix, no %2F and no query, such as https://logs.s3.eu-west-1.amazonaws.com/webhooks'
       end, null),
     (2, named_service <> service, 'aws_other_service', named_service, 'aws.service',
       format('is %s, but the URL is one of %s', service, named_service), 'Change one of the two.'),

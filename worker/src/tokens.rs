@@ -17,6 +17,8 @@ use crate::failure::Failure;
 const MOST_WEBHOOKS: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
 /// After a renewal that did not help. Token servers charge by the token.
 const REST: Duration = Duration::from_mins(20);
+/// For a role that cannot be used. Each try spends the operator's quota at STS, which all customers share.
+const REFUSAL_LASTS: Duration = Duration::from_secs(10);
 
 pub trait Expiring {
     fn good_until(&self) -> Instant;
@@ -26,8 +28,9 @@ pub trait Expiring {
 pub struct Grant<Credentials, Token> {
     credentials: Credentials,
     pub result: OnceCell<Result<Token, Failure>>,
-    /// When it took the place of a refused one, if it did.
-    renewed_at: Option<Instant>,
+    asked_at: Instant,
+    /// Whether it took the place of a refused one.
+    is_renewal: bool,
     /// Whether the receiver has accepted any request with it, and one that it had just refused.
     has_worked: AtomicBool,
     has_helped: AtomicBool,
@@ -46,13 +49,14 @@ impl<Credentials, Token: Expiring> Grant<Credentials, Token> {
                 return false;
             }
         };
-        let is_resting = self.renewed_at.is_some_and(|time| time.elapsed() < REST);
+        let is_resting = self.is_renewal && self.asked_at.elapsed() < REST;
         !is_repeat && (is_test || !is_resting || was_needed.load(Relaxed))
     }
 
     fn is_spent(&self) -> bool {
         match self.result.get() {
             Some(Ok(token)) => token.good_until() <= Instant::now(),
+            Some(Err(Failure::NoSession(_))) => self.asked_at.elapsed() >= REFUSAL_LASTS,
             failed_or_open => failed_or_open.is_some(),
         }
     }
@@ -90,7 +94,8 @@ impl<Credentials: Clone + PartialEq, Token: Expiring> Tokens<Credentials, Token>
         let grant = Arc::new(Grant {
             credentials: credentials.clone(),
             result: OnceCell::new(),
-            renewed_at: refused.map(|_| Instant::now()),
+            asked_at: Instant::now(),
+            is_renewal: refused.is_some(),
             has_worked: AtomicBool::new(false),
             has_helped: AtomicBool::new(false),
         });

@@ -100,6 +100,9 @@ impl Fault {
             (_, Some(Reason::Credentials(_))) => (field, texts.fault_client_secret_again, cause),
             ("events", Some(Reason::Widened)) => (field, texts.fault_more_events, cause),
             ("version", Some(Reason::Widened)) => (field, texts.fault_other_version, cause),
+            ("aws.roleArn", Some(Reason::Widened)) => {
+                (field, t.destinations.fault_other_role, cause)
+            }
             (_, Some(Reason::Widened)) => (field, texts.fault_wider_filter, cause),
             ("secret", _) => ("signing", texts.fault_secret, cause),
             ("signing", _) => (field, texts.fault_older_secret, cause),

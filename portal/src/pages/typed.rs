@@ -310,7 +310,7 @@ impl Typed {
                 .take_if(|_| self.batch_size() == before.batch_size());
             fields
                 .batch_wait
-                .take_if(|_| self.batch_wait == before.batch_wait);
+                .take_if(|_| self.batch_wait() == before.batch_wait());
             fields.oauth.take_if(|oauth| *oauth == before.oauth());
             fields
                 .ca_certificate
@@ -328,7 +328,7 @@ impl Typed {
         let batch_size = self.batch_size().map(str::parse::<u32>).transpose();
         let batch_size =
             batch_size.map_err(|_| Fault::at("batchSize", t.destinations.fault_batch_size, t))?;
-        let batch_wait = filled(&self.batch_wait).map(|wait| Wait::Text(wait.to_owned()));
+        let batch_wait = self.batch_wait().map(|wait| Wait::Text(wait.to_owned()));
         let aws = self.aws();
         Ok(WebhookFields {
             url: Some(self.whole_url()),
@@ -347,6 +347,10 @@ impl Typed {
             batch_wait: Some(batch_wait),
             aws: Some(aws),
         })
+    }
+
+    fn batch_wait(&self) -> Option<&str> {
+        filled(&self.batch_wait).filter(|_| self.destination != Destination::Chat)
     }
 
     fn batch_size(&self) -> Option<&str> {

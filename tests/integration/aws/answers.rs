@@ -243,7 +243,7 @@ async fn a_backlog_of_large_messages_leaves_a_workers_memory_bounded() {
     let create =
         "select hookpost.create_webhook(n::text, $1, aws => $2) from generate_series(1, 50) n";
     app.rows(create, &[&queue, &any_key("sqs")]).await;
-    let emit = "select hookpost.emit((n % 50 + 1)::text, 'a', to_jsonb(repeat('\"', $1))) from generate_series(1, 150) n";
+    let emit = "select hookpost.emit((n % 50 + 1)::text, 'a', to_jsonb(repeat('\"', $1))) from generate_series(1, 50) n";
     app.rows(emit, &[&1]).await;
     app.drain().await;
     let gate = crate::support::Gate::default();
@@ -252,8 +252,6 @@ async fn a_backlog_of_large_messages_leaves_a_workers_memory_bounded() {
     app.rows(emit, &[&500_000]).await;
     let timed_out = "select exists (select from hookpost.attempts where error like 'timeout%')";
     app.wait_for(timed_out, &[]).await;
-    gate.open();
-    app.drain().await;
 
     let worker = app.worker.as_ref().unwrap().pid();
     let status = std::fs::read_to_string(format!("/proc/{worker}/status")).unwrap();

@@ -127,6 +127,7 @@ async fn a_url_that_is_not_the_services_is_refused_with_the_cause() {
             "https://logs.s3.eu-west-1.amazonaws.com/a?X-Amz-Signature=1",
             "and no query",
         ),
+        ("s3", "https://s3.example.com/logs/..%2Fother", "no %2F"),
     ] {
         assert_contains(&refusal(&db, url, &any_key(service)).await, cause);
     }

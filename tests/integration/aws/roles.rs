@@ -160,6 +160,29 @@ async fn a_role_is_used_only_if_it_demands_this_accounts_id() {
 }
 
 #[tokio::test]
+async fn a_refused_role_is_not_tried_again_for_each_delivery() {
+    let scene = Scene::new().await;
+    let Scene { app, moto, .. } = &scene;
+    let role = moto
+        .role(SEND, &scene.operator.arn, demanding("another"))
+        .await;
+    let webhook = scene.webhook(&role).await;
+    app.update_webhook(webhook, json!({"max_in_flight": 1, "retry_schedule": []}))
+        .await;
+    app.emit_many("acme", "a", 15).await;
+
+    let _worker = scene.start_worker().await;
+    app.drain().await;
+
+    assert_eq!(
+        app.count("hookpost.attempts where error like 'AWS role:%'")
+            .await,
+        15
+    );
+    assert!(moto.sts_calls(&role).await.len() < 15);
+}
+
+#[tokio::test]
 async fn a_test_assumes_the_role_as_it_is_now() {
     let scene = Scene::new().await;
     let (webhook, _worker) = (scene.webhook(&scene.role).await, scene.start_worker().await);
@@ -263,7 +286,7 @@ async fn a_workers_wrong_credentials_are_its_own_fault_and_use_up_no_attempt() {
     let scene = Scene::new().await;
     let app = &scene.app;
     let (webhook, delivery) = (scene.webhook(&scene.role).await, app.emit_one().await);
-    let fault = "the worker could not send: AWS refuses its own credentials: HTTP 403, SignatureDoesNotMatch";
+    let fault = "the worker could not send: AWS refuses the worker's credentials: HTTP 403, SignatureDoesNotMatch";
 
     let wrong = app
         .start_worker_as(&scene.moto.url, &scene.operator.id, SECRET)

@@ -111,6 +111,54 @@ async fn a_new_url_needs_the_secret_given_again_or_removed() {
 }
 
 #[tokio::test]
+async fn another_bus_or_region_at_the_same_url_needs_the_secret_too() {
+    let site = Site::without_worker().await;
+    let api = site.key().await;
+    let bus = |region, bus, secret: Option<&str>| json!({"service": "eventbridge", "region": region, "eventBus": bus, "accessKeyId": "AKIAPRIVATE", "secretAccessKey": secret});
+    let path = create(&api, bus("eu-west-1", "a", Some("hush"))).await;
+
+    for aws in [
+        bus("eu-west-1", "b", None),
+        bus("eu-west-2", "a", None),
+        with_key(None),
+    ] {
+        let reply = api.patch(&path, json!({"aws": aws})).await;
+        reply
+            .expect(422)
+            .shows("aws.secretAccessKey: must be given again");
+    }
+    api.patch(&path, json!({"aws": bus("eu-west-1", "a", None)}))
+        .await
+        .expect(200);
+    api.patch(&path, json!({"aws": bus("eu-west-1", "b", Some("hush"))}))
+        .await
+        .expect(200);
+}
+
+#[tokio::test]
+async fn a_key_for_one_webhook_cannot_choose_a_role_or_where_it_sends() {
+    let site = Site::without_worker().await;
+    let role = |arn: &str| json!({"service": "sqs", "region": "eu-west-1", "roleArn": arn});
+    let path = create(&site.key().await, role(ROLE)).await;
+    let api = site
+        .key_with(ACCOUNT, &format!("webhook => '{}'", &path[13..]))
+        .await;
+
+    for (changes, status) in [
+        (json!({"url": OTHER_QUEUE}), 403),
+        (json!({"aws": role(&format!("{ROLE}-2"))}), 403),
+        (
+            json!({"url": QUEUE, "aws": role(ROLE), "description": "a"}),
+            200,
+        ),
+        (json!({"aws": with_key(Some("hush"))}), 200),
+        (json!({"aws": role(ROLE)}), 403),
+    ] {
+        api.patch(&path, changes).await.expect(status);
+    }
+}
+
+#[tokio::test]
 async fn the_external_id_can_be_read_before_the_first_webhook_and_cannot_be_chosen() {
     let site = Site::without_worker().await;
     let (api, principal) = (site.key().await, "arn:aws:iam::999999999999:role/worker");
@@ -285,7 +333,7 @@ async fn a_test_shows_what_went_where_and_why_aws_did_not_take_it() {
             .shows(&format!(r#"badge failed">{badge}<"#))
             .shows(error)
             .shows("said so");
-        page.shows("This went to Amazon SQS in eu-west-1")
+        page.shows("For Amazon SQS in eu-west-1, this is")
             .hides("User-Agent");
         let reader = site.key_with(ACCOUNT, "read_only => true").await;
         reader
@@ -359,6 +407,6 @@ async fn a_delivery_shows_the_reason_beside_the_status_that_aws_gave() {
         .shows("HTTP 400")
         .shows(r#"lang="en">SQS: the queue does not exist"#)
         .shows("No such queue.");
-    page.shows("This went to Amazon SQS in eu-west-1")
+    page.shows("For Amazon SQS in eu-west-1, this is")
         .hides("User-Agent");
 }

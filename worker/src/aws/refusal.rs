@@ -90,6 +90,7 @@ const CODES: [(Cause, &[&str]); 10] = [
             "AuthorizationHeaderMalformed",
             "IllegalLocationConstraint",
             "PermanentRedirect",
+            "TemporaryRedirect",
         ],
     ),
     (
@@ -125,7 +126,17 @@ impl Refusal {
     }
 
     pub fn in_body(body: &[u8]) -> Option<Self> {
-        Self::with_code(&code_in(body)?)
+        let mut refusal = Self::with_code(&code_in(body)?)?;
+        // In JSON, only the message tells a wrong time from a wrong key.
+        let error = serde_json::from_slice::<Value>(body).unwrap_or_default();
+        let message = error["message"].as_str().unwrap_or_default();
+        if ["Signature expired", "Signature not yet current"]
+            .iter()
+            .any(|start| message.starts_with(start))
+        {
+            refusal.cause = Cause::Clock;
+        }
+        Some(refusal)
     }
 
     /// `action` is what the request needed the right to, as in `sqs:SendMessage`.
@@ -192,6 +203,14 @@ mod tests {
             (
                 "<R xmlns='a:b'><Error><Code>AccessDenied</Code></Error></R>",
                 Some(Cause::Denied),
+            ),
+            (
+                r#"{"__type":"InvalidSignatureException","message":"Signature expired: …"}"#,
+                Some(Cause::Clock),
+            ),
+            (
+                "<Error><Code>TemporaryRedirect</Code></Error>",
+                Some(Cause::WrongRegion),
             ),
             ("<html>AccessDenied</html>", None),
             (r#"{"__type":"Other"}"#, None),

@@ -84,7 +84,9 @@ impl Sts<'_> {
         let request =
             sts::assume_role_with_web_identity(&self.identity.sts, role_arn, token.trim());
         let key = self.ask(request).await?;
-        key.map_err(|answer| Failure::Own(format!("AWS refuses its web identity: {answer}")))
+        key.map_err(|answer| {
+            Failure::Own(format!("AWS refuses the worker's web identity: {answer}"))
+        })
     }
 
     /// The inner error is an answer about the role.
@@ -101,7 +103,7 @@ impl Sts<'_> {
         })?;
         match self.ask(request).await? {
             Err(answer) if is_about_the_worker(&answer) => Err(Failure::Own(format!(
-                "AWS refuses its own credentials: {answer}"
+                "AWS refuses the worker's credentials: {answer}"
             ))),
             about_the_role => Ok(about_the_role),
         }

@@ -41,8 +41,8 @@ texts! {
     with_role_help: "You hand over no secret.", "Sie geben kein Secret heraus.";
     access_key_id: "Access key ID", "Zugriffsschlüssel-ID";
     secret_access_key: "Secret access key", "Geheimer Zugriffsschlüssel";
-    secret_access_key_help: "The saved one is never shown. It stays unless you give a new one, and a new URL or key ID needs it again.",
-        "Der gespeicherte wird nie angezeigt. Er bleibt, solange Sie keinen neuen angeben; bei einer neuen URL oder Schlüssel-ID ist er erneut nötig.";
+    secret_access_key_help: "The saved one is never shown. It stays unless you give a new one, and a new URL, region, event bus or key ID needs it again.",
+        "Der gespeicherte wird nie angezeigt. Er bleibt, solange Sie keinen neuen angeben; ändern Sie URL, Region, Event-Bus oder Schlüssel-ID, ist er erneut nötig.";
     role_arn: "Role ARN", "ARN der Rolle";
     external_id: "External ID", "Externe ID";
     external_id_help: "It belongs to your account. The role’s trust policy must ask for it, or the role is refused.",
@@ -59,8 +59,10 @@ texts! {
     fault_region: "Give a region’s code, such as eu-central-1.", "Geben Sie den Code einer Region an, etwa eu-central-1.";
     fault_role: "Give the role’s ARN, such as arn:aws:iam::123456789012:role/webhooks.",
         "Geben Sie den ARN der Rolle an, etwa arn:aws:iam::123456789012:role/webhooks.";
-    fault_secret_again: "The saved one is never used for a new URL or region. Enter it again.",
-        "Der gespeicherte wird nie für eine neue URL oder Region verwendet. Geben Sie ihn erneut ein.";
+    fault_other_role: "This link is for one webhook, so it cannot choose a role or change where a role sends. Use a link for the whole account.",
+        "Dieser Link gilt für einen Webhook und kann daher weder eine Rolle wählen noch ändern, wohin eine Rolle sendet. Verwenden Sie einen Link für das ganze Konto.";
+    fault_secret_again: "The saved one is never used for a new URL, region or event bus. Enter it again.",
+        "Der gespeicherte wird nie für eine neue URL, Region oder einen neuen Event-Bus verwendet. Geben Sie ihn erneut ein.";
 
     // Batches
     batches: "Batches", "Bündel";
@@ -81,14 +83,14 @@ texts! {
     item: "Item of the batch", "Eintrag im Bündel";
     sent_in_batch: "This delivery was an item of a batch, whose body was {}. The headers and the answer are those of the whole batch.",
         "Diese Zustellung war ein Eintrag in einem Bündel mit dem Inhalt {}. Header und Antwort gelten für das ganze Bündel.";
-    sent_to_sqs: "This went to Amazon SQS in {}, as a message with its ID, type and signature as attributes.",
-        "Dies ging als Nachricht an Amazon SQS in {}, mit ID, Typ und Signatur als Attributen.";
-    sent_to_eventbridge: "This went to Amazon EventBridge in {}, as the detail of an event whose detail type is the event’s type.",
-        "Dies ging an Amazon EventBridge in {}, als „detail“ eines Ereignisses mit dem Ereignistyp als „detail-type“.";
-    sent_to_s3: "This went to Amazon S3 in {}, as a file named by its ID, in a folder for the day.",
-        "Dies ging an Amazon S3 in {}, als Datei mit seiner ID als Namen, in einem Ordner für den Tag.";
-    sent_to_s3_in_batch: "This went to Amazon S3 in {}, as a line of a file named by the batch’s ID, in a folder for the day.",
-        "Dies ging an Amazon S3 in {}, als Zeile einer Datei mit der ID des Bündels als Namen, in einem Ordner für den Tag.";
+    sent_to_sqs: "For Amazon SQS in {}, this is a message with its ID, type and signature as attributes.",
+        "Für Amazon SQS in {} ist dies eine Nachricht mit ID, Typ und Signatur als Attributen.";
+    sent_to_eventbridge: "For Amazon EventBridge in {}, this is the detail of an event whose detail type is the event’s type.",
+        "Für Amazon EventBridge in {} ist dies das „detail“ eines Ereignisses mit dem Ereignistyp als „detail-type“.";
+    sent_to_s3: "For Amazon S3 in {}, this is a file named by its ID, in a folder for the day.",
+        "Für Amazon S3 in {} ist dies eine Datei mit seiner ID als Namen, in einem Ordner für den Tag.";
+    sent_to_s3_in_batch: "For Amazon S3 in {}, this is a line of a file named by the batch’s ID, in a folder for the day.",
+        "Für Amazon S3 in {} ist dies eine Zeile einer Datei mit der ID des Bündels als Namen, in einem Ordner für den Tag.";
 
     // Verifying
     unsigned: "What goes to {} carries no signature, so you do not need the secret. Your policies in AWS decide who can write there.",

@@ -171,8 +171,8 @@ texts! {
 
     // Tests
     send_test: "Send test event", "Testereignis senden";
-    test_help: "One signed webhook.test event is sent at once, also while the webhook is paused. It is not retried and not logged.",
-        "Ein signiertes Ereignis vom Typ webhook.test wird sofort gesendet, auch an einen pausierten Webhook. Es wird weder wiederholt noch protokolliert.";
+    test_help: "One webhook.test event is sent at once, also while the webhook is paused. It is not retried and not logged.",
+        "Ein Ereignis vom Typ webhook.test wird sofort gesendet, auch an einen pausierten Webhook. Es wird weder wiederholt noch protokolliert.";
     test_newest_secret: "A test is signed with the newest secret alone. If your receiver still has an older one, it refuses the test, although deliveries still verify.",
         "Ein Test wird nur mit dem neuesten Secret signiert. Hat Ihr Empfänger noch ein älteres, lehnt er den Test ab, obwohl er Zustellungen noch annimmt.";
     example: "Example", "Beispiel";

@@ -139,7 +139,7 @@ impl Typed {
         let (texts, is_aws) = (t.destinations, self.destination.service().is_some());
         let is_bus = self.destination == Destination::Eventbridge;
         let oauth = self.oauth().map_or("", |_| t.options.oauth);
-        let fields: [(&str, bool, _); 10] = [
+        let fields: [(&str, bool, _); 11] = [
             (&self.url, !is_bus, t.forms.url),
             (&self.region, is_aws, texts.region),
             (&self.event_bus, is_bus, texts.event_bus),
@@ -164,6 +164,11 @@ impl Typed {
                 &self.batch_size,
                 self.destination != Destination::Chat,
                 texts.batch_size,
+            ),
+            (
+                &self.batch_wait,
+                self.destination != Destination::Chat,
+                texts.batch_wait,
             ),
             (oauth, !is_aws, t.options.oauth),
         ];

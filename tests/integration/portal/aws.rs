@@ -367,7 +367,7 @@ async fn signing_offers_no_http_receiver_for_aws() {
         .hides("5 minutes")
         .hides("createServer");
 
-    let mut aws = with_key(None);
+    let mut aws = with_key(Some("hush"));
     aws["service"] = "s3".into();
     api.patch(&path, json!({"aws": aws})).await.expect(200);
     link.get(&signing)

@@ -130,6 +130,22 @@ impl Servers {
     }
 }
 
+/// A server that restarts by itself fails the run, and only its log says why.
+impl Drop for Servers {
+    fn drop(&mut self) {
+        for cluster in self.clusters.iter().filter(|_| std::thread::panicking()) {
+            let log = std::fs::read_to_string(cluster.log_path()).unwrap_or_default();
+            let causes = ["PANIC", "terminated by", "exited with", "Failed process"];
+            for line in log
+                .lines()
+                .filter(|line| causes.iter().any(|cause| line.contains(cause)))
+            {
+                println!("{line}");
+            }
+        }
+    }
+}
+
 async fn configure(admin: &Sql, setting: &str, value: &str) {
     admin
         .run(&format!("alter system set {setting} = '{value}'"))

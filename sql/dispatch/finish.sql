@@ -78,7 +78,7 @@ begin
         when q.verdict = 'unsent' and r.status_code is null then a.at_once + interval '1 second'
         when q.verdict in ('unsent', 'interrupted') then a.at_once
         when q.verdict = 'failed' and not a.is_gone and a.instruction <> 'abort-message' and r.is_refused is not true then (
-          select coalesce(q.started_at + lead + r.duration_ms * interval '1 millisecond', moment) + hookpost_private.retry_delay(
+          select hookpost_private.ended_at(q.started_at, r.duration_ms, lead, moment) + hookpost_private.retry_delay(
             coalesce(w.retry_schedule, settings.retry_schedule), settings.retry_jitter, q.number, coalesce(hookpost_private.chance_of(r.batch), random())
           )
           from hookpost_private.webhooks w

@@ -94,6 +94,14 @@ left join lateral (
 ) w on true
 where h.due_at is not null;
 
+-- When a reported request ended, by the steady clock. If the server's clock has stepped back since `started_at` was
+-- read, the lead is too large for it, and the sum would lie in the future.
+create or replace function hookpost_private.ended_at(started_at timestamptz, duration_ms integer, lead interval, moment timestamptz)
+returns timestamptz
+language sql
+stable
+return least(started_at + lead + duration_ms * interval '1 millisecond', moment);
+
 -- Locks these webhooks, and returns those that others hold.
 create or replace function hookpost_private.lock_webhooks(keys integer[])
 returns integer[]

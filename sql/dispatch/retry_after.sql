@@ -13,7 +13,7 @@ declare
 begin
   with asked as (
     select r.webhook, r.generation,
-      max(r.started_at + lead + make_interval(secs => r.duration_ms / 1000.0 + least(r.retry_after, 3600))) as until
+      max(hookpost_private.ended_at(r.started_at, r.duration_ms, lead, moment) + make_interval(secs => least(r.retry_after, 3600))) as until
     from unnest(results) r
     where r.retry_after > 0
       -- The answer to a request that went to an earlier URL says nothing of the present one.

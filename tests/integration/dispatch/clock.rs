@@ -159,3 +159,22 @@ async fn a_copy_of_the_rows_alone_goes_on_after_an_earlier_step_back() {
 
     assert_eq!(claimed(&worker.claim().await), [(id, 1)]);
 }
+
+#[tokio::test]
+async fn a_step_back_while_a_failure_is_reported_puts_off_no_retry() {
+    let Stage {
+        app, worker, clock, ..
+    } = &stage().await;
+    let delivery = app.emit_one().await;
+    let answers = [(worker.claim().await.remove(0), 503)];
+    let blocker = app.stall_reporting().await;
+
+    tokio::join!(worker.report(&answers), async {
+        app.wait_for_blocked_session().await;
+        clock.step(-HOUR);
+        blocker.run("commit").await;
+    });
+
+    clock.step(120);
+    assert_eq!(claimed(&worker.claim().await), [(delivery, 2)]);
+}

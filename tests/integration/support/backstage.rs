@@ -106,6 +106,15 @@ impl Database {
         blocker
     }
 
+    /// The same, just before the step reads the leases of its reports.
+    pub async fn stall_reporting(&self) -> Sql {
+        let blocker = self.connect(Role::Owner).await;
+        blocker
+            .run("begin; lock table hookpost_private.leases")
+            .await;
+        blocker
+    }
+
     /// Empties the table of hints, as a crash does.
     pub async fn lose_wakeups(&self) {
         self.run("delete from hookpost_private.wakeups").await;

@@ -113,14 +113,15 @@ impl Producers {
 
     /// Returns when they began, which is after all have connected.
     pub async fn run(&self, system: &System<'_>, duration: Duration) -> Result<std::time::Instant> {
-        let clients = try_join_all((0..self.clients).map(async |_| {
+        // One after the other: together, their logins can outlast the timeout on a busy machine.
+        let mut clients = Vec::new();
+        for _ in 0..self.clients {
             let client = system.connect().await?;
             let statement = client
                 .prepare_typed(&self.statement, &[Type::TEXT; 3])
                 .await?;
-            anyhow::Ok((client, statement))
-        }))
-        .await?;
+            clients.push((client, statement));
+        }
         let began = Instant::now();
         let next = Cell::new(0);
         try_join_all(clients.iter().map(async |(client, statement)| {
